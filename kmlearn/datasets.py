@@ -45,7 +45,7 @@ def penguins() -> pd.DataFrame:
 
 
 def cities() -> pd.DataFrame:
-    """The 1,000 most populous cities of mainland China, largest first.
+    """The 500 most populous places of mainland China, largest first.
 
     >>> list(cities().columns)
     ['name', 'chinese_name', 'latitude', 'longitude', 'population']
@@ -54,10 +54,10 @@ def cities() -> pd.DataFrame:
 
 
 def addresses() -> pd.DataFrame:
-    """State of the Union addresses in full, oldest first.
+    """237 State of the Union addresses in full, oldest first, each "spoken" or "written".
 
-    >>> addresses().loc[0, ["year", "president"]].tolist()[1]
-    'George Washington'
+    >>> list(addresses().columns)
+    ['year', 'president', 'party', 'delivery', 'text']
     """
     return pd.read_csv(path("addresses.csv.xz"), encoding="utf-8")
 
