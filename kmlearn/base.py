@@ -1,0 +1,171 @@
+"""What the three estimators share: scikit-learn's interface around a generator of steps."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, Self
+
+import numpy as np
+from numpy import ndarray as Array
+from numpy.random import Generator
+from sklearn.base import (
+    BaseEstimator,
+    ClassNamePrefixFeaturesOutMixin,
+    ClusterMixin,
+    TransformerMixin,
+    clone,
+)
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from kmlearn import checks
+from kmlearn.kernels.pairs import Rows, dense
+from kmlearn.metrics import Metric
+from kmlearn.points import Points
+from kmlearn.progress import progress
+from kmlearn.relocate import relocate
+from kmlearn.starts import STARTS, Canopy, centers_of
+from kmlearn.step import Step, last
+
+
+class Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, BaseEstimator):
+    """A subclass supplies `_run`, one run from one seed."""
+
+    n_clusters: int
+    init: Any
+    metric: Any
+    threshold: float
+    max_iter: int
+    n_init: int
+    random_state: Any
+
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+        """Cluster the rows of X. A row of weight 2 counts twice. `y` is ignored."""
+        points = self._begin(X, sample_weight)
+        _, best = self._best_run(points, self._seeds())
+        # Only now is anything changed, so an error or an interrupt leaves an earlier fit whole.
+        validate_data(self, X, skip_check_array=True)
+        self._keep(best, points)
+        return self
+
+    def steps(self, X: Any, sample_weight: Any = None) -> Iterator[Step]:
+        """Yield each `Step` of the run that `fit` would keep. The estimator is left as it is."""
+        points, seeds = self._begin(X, sample_weight), self._seeds()
+        points = replace(points, X=points.X.copy())  # The steps may outlive the caller's X.
+        seed = seeds[0] if len(seeds) == 1 else self._best_run(points, seeds)[0]
+        return (
+            replace(step, centers=step.centers.copy(), labels=step.labels.copy())
+            for step in clone(self)._run(points, np.random.default_rng(seed))
+        )
+
+    def predict(self, X: Any) -> Array:
+        """The cluster of each row."""
+        return self._labels(self._new_points(X))
+
+    def transform(self, X: Any) -> Array:
+        """The distance from each row to each centre."""
+        points = self._new_points(X)
+        return points.metric.distances(points.X, self._centers())
+
+    def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
+        """Minus the cost of X at the fitted centres, so that higher is better."""
+        points = self._new_points(X, sample_weight)
+        return -points.cost(self._centers(), self._labels(points))
+
+    def _run(self, points: Points, rng: Generator) -> Iterator[Step]:
+        raise NotImplementedError
+
+    def _best_run(self, points: Points, seeds: list[int]) -> tuple[int, Step]:
+        def finish(seed: int) -> tuple[int, Step]:
+            steps = self._run(points, np.random.default_rng(seed))
+            return seed, last(progress(steps, type(self).__name__))
+
+        runs = map(finish, progress(seeds, "Restarts") if len(seeds) > 1 else seeds)
+        return min(runs, key=lambda run: run[1].cost)
+
+    def _keep(self, step: Step, points: Points) -> None:
+        self.cluster_centers_, self.labels_ = step.centers, step.labels
+        self.inertia_, self.n_iter_, self.stop_reason_ = step.cost, step.iteration, step.stop_reason
+        self._fitted_metric, self._n_features_out = points.metric, len(step.centers)
+        vars(self).pop("cohesion_", None)
+        if points.metric.name == "cosine":
+            self.cohesion_ = float(points.weights.sum()) - step.cost
+
+    def _check_parameters(self) -> None:
+        for name in ("n_clusters", "max_iter", "n_init"):
+            checks.whole_number(name, getattr(self, name))
+        checks.number("threshold", self.threshold)
+
+    def _begin(self, X: Any, sample_weight: Any) -> Points:
+        self._check_parameters()
+        points = self._points(checks.as_rows(X), sample_weight)
+        if self.n_clusters > len(points):
+            raise ValueError(
+                f"Cannot make k={self.n_clusters} clusters from n_samples={len(points)} rows. "
+                "Use fewer clusters, and check that each row of X is one point."
+            )
+        return points
+
+    def _points(self, rows: Rows, sample_weight: Any) -> Points:
+        metric: Metric = checks.as_metric(self.metric)
+        if metric.center is None:
+            raise ValueError(
+                f"{type(self).__name__} needs a centre to go with your distance. Pass "
+                "metric=Metric(distances, center), or use KMedoids, which needs none."
+            )
+        return checks.points_of(rows, sample_weight, metric)
+
+    def _new_points(self, X: Any, sample_weight: Any = None) -> Points:
+        if not hasattr(self, "labels_"):
+            check_is_fitted(self)
+        rows = checks.as_rows(X)
+        validate_data(self, X, skip_check_array=True, reset=False)
+        return checks.points_of(rows, sample_weight, self._fitted_metric)
+
+    def _centers(self) -> Array:
+        centers = dense(self.cluster_centers_)
+        if centers.shape[1:] != (self.n_features_in_,):  # The kernels do not check.
+            raise ValueError(f"cluster_centers_ must have {self.n_features_in_} columns.")
+        return centers
+
+    def _labels(self, points: Points) -> Array:
+        return points.nearest(self._centers())
+
+    def _seeds(self) -> list[int]:
+        """A seed for each run. More restarts only add seeds, so they never do worse."""
+        state = self.random_state
+        if state is None or isinstance(state, np.random.RandomState):
+            state = (state or np.random).randint(2**31 - 1)
+        elif not isinstance(state, Generator):
+            checks.whole_number("random_state", state, least=0)
+        return np.random.default_rng(state).integers(2**63, size=self._restarts()).tolist()
+
+    def _restarts(self) -> int:
+        return self.n_init if isinstance(self.init, str) or callable(self.init) else 1
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
+
+
+def starting_centers(init: Any, points: Points, k: int, rng: Generator) -> Array:
+    """The k centres that `init` stands for: a name, a `Canopy`, a function or an array."""
+    if isinstance(init, str):
+        checks.one_of("init", init, ["relocate", *STARTS], "an array of centres or a function")
+        if init == "relocate":
+            return relocate(points, k, rng)
+        return centers_of(STARTS[init](points, k, rng))
+    if isinstance(init, Canopy):
+        return centers_of(init(points, k, rng))
+    if callable(init):
+        init = init(points.X.copy(), k, np.random.RandomState(rng.integers(2**32)))
+    centers = dense(checks.as_rows(init, "init")).copy()
+    if centers.shape != (k, points.X.shape[1]):
+        raise ValueError(
+            f"init has shape {centers.shape}, but {k} centres for data with "
+            f"{points.X.shape[1]} columns need shape {(k, points.X.shape[1])}."
+        )
+    try:
+        return points.metric.prepare(centers) if points.metric.prepare else centers
+    except ValueError as error:
+        raise ValueError(f"In init: {error}") from None

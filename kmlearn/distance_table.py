@@ -1,0 +1,108 @@
+"""K-medoids sees its data only as distances between numbered rows."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy import ndarray as Array
+
+from kmlearn.kernels.pairs import Rows, dense, is_sparse
+from kmlearn.kernels.runtime import blocks
+from kmlearn.metrics import Metric, column_sums
+from kmlearn.points import Points
+from kmlearn.progress import progress
+
+KEPT_ROWS = 1_500  # Up to here, keeping every distance is cheaper than measuring again.
+KEPT_CUSTOM_ROWS = 5_000  # A metric written in Python is far slower to ask twice.
+
+
+def look_up(rows: Array, numbers: Array) -> Array:
+    """The metric of a precomputed matrix, in which a centre is the number of a column."""
+    return rows.take(numbers[:, 0].astype(int), axis=1)
+
+
+PRECOMPUTED = Metric(look_up, name="precomputed")
+
+
+class DistanceTable:
+    """Distances from rows to candidate medoids: measured when needed, unless there are few."""
+
+    def __init__(self, points: Points) -> None:
+        self.points, self.weights, n = points, points.weights, len(points)
+        self.matrix: Array | None = points.X if points.metric is PRECOMPUTED else None
+        self.small = n <= (KEPT_CUSTOM_ROWS if points.metric.name == "custom" else KEPT_ROWS)
+        self._kept: dict[bytes, Array] = {}
+        if self.small and self.matrix is None:
+            width = min(64, self.widest)
+            columns = [np.arange(i, min(i + width, n)) for i in range(0, n, width)]
+            self.matrix = np.hstack([self.to(c) for c in progress(columns, "Measuring distances")])
+
+    @property
+    def widest(self) -> int:
+        """How many candidates to take at once. Sparse ones are made dense, so fewer of those."""
+        return int(np.clip(2**22 // self.points.X.shape[1], 1, 128))
+
+    def to(self, candidates: Array, rows: Array | slice = slice(None)) -> Array:
+        """A line for each of `rows`, and a column for each candidate."""
+        if self.matrix is None and isinstance(rows, slice):
+            return dense(self.points.costs(self.points.rows(candidates), rows))
+        if self.matrix is None:
+            return self.points.take(rows).costs(self.points.rows(candidates))
+        if isinstance(rows, slice):
+            return self.matrix[rows].take(candidates, axis=1)
+        return self.matrix[np.ix_(rows, candidates)]
+
+    def add_up(self, work: Callable[[slice, Array], Array], batch: Array, keep: bool) -> Array:
+        """Sum `work(block, distances to the batch)` over the blocks of rows."""
+        if not self.small:
+            parts = self.points.by_block(lambda b: work(b, self.to(batch, b)), len(batch))
+            return sum(parts[1:], parts[0])
+        if keep and batch.tobytes() not in self._kept:
+            self._kept[batch.tobytes()] = self.to(batch)
+        return work(slice(None), self._kept[batch.tobytes()] if keep else self.to(batch))
+
+    def medoid(self, members: Array) -> int:
+        """The member with the least total distance from the others."""
+        totals = []
+        for start in progress(range(0, len(members), self.widest), "Finding a medoid"):
+            batch = members[start : start + self.widest]
+            parts = (members[block] for block in blocks(len(members), 4 * len(batch)))
+            totals.append(sum(column_sums(self.to(batch, p), self.weights[p]) for p in parts))
+        return int(members[np.argmin(np.hstack(totals))])
+
+    def numbered(self) -> Points:
+        """The rows as a column of row numbers, with the medoid as their centre."""
+
+        def distances(rows: Array, centers: Array) -> Array:
+            return self.to(centers[:, 0].astype(int), rows[:, 0].astype(int))
+
+        def center(rows: Array, weights: Array, old: Array) -> Array:
+            return np.array([self.medoid(rows[:, 0].astype(int))])
+
+        numbers = np.arange(len(self.weights), dtype=float)[:, None]
+        return Points(numbers, self.weights, Metric(distances, center))
+
+
+def as_distances(rows: Rows, square: bool) -> Array:
+    """Check a precomputed matrix. Specks of rounding around zero are cleaned off."""
+    if is_sparse(rows):
+        raise ValueError("A sparse distance matrix leaves pairs out. Give every distance, dense.")
+    if square and rows.shape[0] != rows.shape[1]:
+        raise ValueError(
+            f"metric='precomputed' takes a square matrix of distances, not shape {rows.shape}. "
+            "For a table of points, name their metric instead."
+        )
+    speck, lowest, own = 1e-6 * rows.max(), rows.min(), rows.diagonal() if square else np.zeros(1)
+    if lowest < -speck:
+        i, j = np.unravel_index(rows.argmin(), rows.shape)
+        raise ValueError(
+            f"Negative values in data: the distance at row {i}, column {j} is {lowest:g}."
+        )
+    if own.max() > speck:
+        raise ValueError(
+            f"Row {own.argmax()} is at distance {own.max():g} from itself. If these are "
+            "similarities, turn them into distances, for example with 1 - S."
+        )
+    if lowest < 0 or own.any():
+        rows = np.maximum(rows, 0)
+        rows[np.diag_indices(len(rows) if square else 0)] = 0
+    return rows

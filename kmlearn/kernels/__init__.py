@@ -1,0 +1,1 @@
+"""The few compiled inner loops. Everything above this folder is plain NumPy."""

@@ -1,0 +1,97 @@
+"""Tables of distances and dot products: the right kernel for the rows, on every core."""
+
+from typing import Any
+
+import numpy as np
+from numpy import ndarray as Array
+from scipy import sparse
+
+from kmlearn.kernels import distances, products
+from kmlearn.kernels.distances import EUCLIDEAN, MANHATTAN, SQUARED
+from kmlearn.kernels.runtime import blocks, in_threads, one_blas_thread
+
+Rows = Any  # A dense array or a SciPy CSR array.
+
+
+def is_sparse(rows: Rows) -> bool:
+    return not isinstance(rows, np.ndarray) and sparse.issparse(rows)
+
+
+def dense(rows: Rows) -> Array:
+    """The rows in the one form that the kernels are compiled for."""
+    rows = np.ascontiguousarray(rows.toarray() if is_sparse(rows) else rows, dtype=np.float64)
+    return rows if rows.flags.writeable else rows.copy()
+
+
+def dot(rows: Rows, centers: Rows) -> Array:
+    """`rows @ centers.T` as a dense table."""
+    if not is_sparse(rows):
+        with one_blas_thread():
+            return np.asarray(rows @ centers.T)
+    if is_sparse(centers):
+        return dense(rows @ centers.T)
+    by_column, out = dense(centers.T), np.zeros((rows.shape[0], len(centers)))
+
+    def work(block: slice) -> None:
+        starts = rows.indptr[block.start : block.stop + 1]
+        products.sparse_dot(starts, rows.indices, rows.data, by_column, out[block])
+
+    in_threads(work, blocks(len(out), rows.nnz / max(len(out), 1) * (len(centers) + 10)))
+    return out
+
+
+def table(rows: Rows, centers: Rows, kind: int) -> Array:
+    """Distances of one `kind` from every row to every centre."""
+    if is_sparse(rows) or is_sparse(centers):
+        return _sparse_table(sparse.csr_array(rows), centers, kind)
+    rows, centers = dense(rows), dense(centers)
+    (n, d), k = rows.shape, len(centers)
+    if d != centers.shape[1]:
+        raise ValueError(f"The rows have {d} columns but the centres have {centers.shape[1]}.")
+    if k < min(n, 16):  # The kernels' inner loops run along their second argument.
+        parts = in_threads(
+            lambda block: _dense_table(centers, rows[block], kind), blocks(n, k * (d + 5) + 5 * d)
+        )
+        return (parts[0] if len(parts) == 1 else np.hstack(parts)).T
+    out = np.empty((n, k))
+    in_threads(
+        lambda block: _dense_table(rows[block], centers, kind, out[block]), blocks(n, k * (d + 5))
+    )
+    return out
+
+
+def _dense_table(A: Array, B: Array, kind: int, out: Array | None = None) -> Array:
+    out = np.empty((len(A), len(B))) if out is None else out
+    if kind != MANHATTAN and A.shape[1] > 16 and min(out.shape) >= 16:
+        with one_blas_thread():
+            products.all_pairs(A, B, kind == EUCLIDEAN, out)
+    else:
+        distances.all_pairs(A, B, kind, out)
+    return out
+
+
+def _sparse_table(rows: Rows, centers: Rows, kind: int) -> Array:
+    if kind == MANHATTAN:
+        from sklearn.metrics.pairwise import manhattan_distances
+
+        return manhattan_distances(rows, sparse.csr_array(centers))
+    lengths = (rows * rows).sum(axis=1)[:, None] + (centers * centers).sum(axis=1)
+    out = lengths - 2 * dot(rows, centers)
+    spoilt = out < products.TRUSTED * lengths
+    if spoilt.any():  # See products.py.
+        i, j = np.nonzero(spoilt)
+        centers = sparse.csr_array(centers)
+        for block in blocks(len(i), 100 * centers.nnz / centers.shape[0]):
+            differences = rows[i[block]] - centers[j[block]]
+            out[i[block], j[block]] = (differences * differences).sum(axis=1)
+    return out if kind == SQUARED else np.sqrt(out, out=out)
+
+
+def squares_to_own(X: Array, centers: Array, labels: Array) -> Array:
+    """The squared distance from each dense row to the centre that its label names."""
+    out = np.empty(len(X))
+    in_threads(
+        lambda block: distances.to_own_center(X[block], centers, labels[block], out[block]),
+        blocks(len(X), 3 * X.shape[1] + 5),
+    )
+    return out

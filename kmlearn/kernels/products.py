@@ -1,0 +1,108 @@
+"""Distances in many columns, from |x - c|² = |x|² - 2 x·c + |c|².
+
+Matrix products are the fastest thing that a processor does, but the formula subtracts large
+numbers to get a small one. So the data is first shifted near to zero, and any answer that
+rounding may have spoilt is worked out again the plain way.
+"""
+
+import numpy as np
+from numpy import ndarray as Array
+
+from kmlearn.kernels.runtime import kernel, summing_kernel
+
+TILE = 256
+TRUSTED = 1e-3  # A squared distance above this share of |x|² + |c|² keeps about 12 digits.
+
+
+@summing_kernel
+def shift(X: Array, rows: Array, origin: Array, scale: float, out: Array, norms: Array) -> None:
+    """Write (X[rows] - origin) * scale into `out`, and its squared lengths into `norms`."""
+    for p in range(len(rows)):
+        i, total = rows[p], 0.0
+        for f in range(X.shape[1]):
+            value = (X[i, f] - origin[f]) * scale
+            out[p, f] = value
+            total += value * value
+        norms[p] = total
+
+
+@kernel
+def all_pairs(A: Array, B: Array, root: bool, out: Array) -> None:
+    """Set out[i, j] to the squared distance from A[i] to B[j], or to its root."""
+    k, d = B.shape
+    rows = np.arange(np.uintp(max(k, TILE)))
+    a, a_norms, b, b_norms = np.empty((TILE, d)), np.empty(TILE), np.empty((k, d)), np.empty(k)
+    shift(B, rows[:k], B[0], 1.0, b, b_norms)
+    for start in range(0, len(A), TILE):
+        m = min(TILE, len(A) - start)
+        shift(A[start:], rows[:m], B[0], 1.0, a, a_norms)
+        np.dot(a[:m], b.T, out[start : start + m])
+        for p in range(m):
+            row, norm, spoilt = out[start + p], a_norms[p], 0
+            for j in range(k):
+                row[j] = norm + b_norms[j] - 2 * row[j]
+                spoilt += row[j] < TRUSTED * (norm + b_norms[j])
+            for j in range(k if spoilt else 0):
+                if row[j] < TRUSTED * (norm + b_norms[j]):
+                    row[j] = 0.0
+                    for f in range(d):
+                        row[j] += (A[start + p, f] - B[j, f]) ** 2
+            for j in range(k if root else 0):
+                row[j] = np.sqrt(row[j])
+
+
+@kernel
+def screen(
+    X: Array,
+    rows: Array,
+    origin: Array,
+    scale: float,
+    small: Array,
+    small_norms: Array,
+    labels: Array,
+    upper: Array,
+    lower: Array,
+) -> int:
+    """Label the rows that single precision can decide. Keep the rest in `rows`, and count them.
+
+    `small` holds the centres, shifted and scaled. The bounds allow for the worst rounding.
+    """
+    k, d = small.shape
+    tile, norms = np.empty((TILE, d), np.float32), np.empty(TILE)
+    products, scratch = np.empty((k, TILE), np.float32), np.empty((3, TILE), np.float32)
+    best, runner_up, label = scratch[0], scratch[1], scratch[2]
+    error, count = (d + 16) * 2.0**-23, 0
+    for start in range(0, len(rows), TILE):
+        m = min(TILE, len(rows) - start)
+        shift(X, rows[start : start + m], origin, scale, tile, norms)
+        dots = products.ravel()[: k * m].reshape(k, m)
+        np.dot(small, tile[:m].T, dots)
+        for p in range(m):
+            best[p], runner_up[p], label[p] = np.inf, np.inf, 0.0
+        for j in range(k):
+            norm = np.float32(small_norms[j])
+            for p in range(m):
+                new, old = norm - dots[j, p] - dots[j, p], best[p]
+                label[p] = max(label[p], np.float32(j) if new < old else np.float32(0))
+                runner_up[p] = min(runner_up[p], max(old, new))
+                best[p] = min(old, new)
+        for p in range(m):
+            i, slack = rows[start + p], error * (norms[p] + 1)  # No small centre is longer than 1.
+            near, far = norms[p] + best[p] + slack, norms[p] + runner_up[p] - slack
+            if near < far and norms[p] < 1e60:  # Past that, single precision overflows.
+                labels[i] = label[p]
+                upper[i], lower[i] = np.sqrt(near) / scale, np.sqrt(far) / scale
+            else:
+                rows[count] = i
+                count += 1
+    return count
+
+
+@kernel
+def sparse_dot(starts: Array, columns: Array, values: Array, by_column: Array, out: Array) -> None:
+    """Add to `out` the product of sparse rows with `by_column`, which has a centre a column."""
+    for i in range(len(starts) - 1):
+        for entry in range(np.uintp(starts[i]), np.uintp(starts[i + 1])):
+            f, value = np.uintp(columns[entry]), values[entry]
+            for j in range(by_column.shape[1]):
+                out[i, j] += value * by_column[f, j]

@@ -1,0 +1,45 @@
+"""What swapping a medoid would do to the cost (Schubert and Rousseeuw 2021)."""
+
+import numpy as np
+from numpy import ndarray as Array
+
+from kmlearn.kernels.runtime import kernel
+
+
+@kernel
+def tally_swaps(
+    distances: Array, weights: Array, labels: Array, first: Array, second: Array, out: Array
+) -> None:
+    """Add to out[j, c] the change in these rows' cost if candidate c replaced medoid j.
+
+    A row nearer to the candidate than to its medoid saves the same whichever medoid leaves. Any
+    other row pays more only if its own medoid leaves. So one look at a row serves all k swaps.
+    """
+    shared = np.zeros(distances.shape[1])
+    for i in range(len(distances)):
+        j, weight, near, next_near = np.intp(labels[i]), weights[i], first[i], second[i]
+        for c in range(distances.shape[1]):
+            distance = distances[i, c]
+            shared[c] += weight * min(distance - near, 0.0)
+            out[j, c] += weight * max(min(distance, next_near) - near, 0.0)
+    for j in range(len(out)):
+        for c in range(len(shared)):
+            out[j, c] += shared[c]
+
+
+@kernel
+def rank_medoids(
+    to_medoids: Array, j: int, new: Array, labels: Array, first: Array, second: Array
+) -> None:
+    """Give medoid j the distances `new`, and bring each row's nearest two up to date."""
+    for i in range(len(new)):
+        matters = min(to_medoids[i, j], new[i]) <= second[i]
+        to_medoids[i, j] = new[i]
+        if matters:
+            label, near, next_near = 0, np.inf, np.inf
+            for other in range(to_medoids.shape[1]):
+                distance = to_medoids[i, other]
+                label = other if distance < near else label
+                next_near = min(next_near, max(near, distance))
+                near = min(near, distance)
+            labels[i], first[i], second[i] = label, near, next_near

@@ -1,0 +1,180 @@
+"""The KMedoids estimator: every centre is one of the rows."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy import ndarray as Array
+from numpy.random import Generator
+from sklearn.utils import Tags
+
+from kmlearn import checks
+from kmlearn.base import Clusterer, starting_centers
+from kmlearn.distance_table import PRECOMPUTED, DistanceTable, as_distances
+from kmlearn.kernels.pairs import Rows
+from kmlearn.lloyd import StopRule, lloyd
+from kmlearn.metrics import METRICS
+from kmlearn.pam import ALL_CANDIDATES, Medoids, build, pam, shaken
+from kmlearn.points import Points
+from kmlearn.starts import STARTS, Canopy, pick_rows
+from kmlearn.step import Step
+
+USUAL_START = {"fasterpam": "relocate", "pam": "build", "alternate": "k-means++"}
+MOST_DISTANCES = 2**28  # The swap methods keep each row's distance to each medoid: 2 GiB.
+
+
+class KMedoids(Clusterer):
+    """Choose k rows so that the sum of each row's distance to the nearest is least.
+
+    Parameters
+    ----------
+    n_clusters : int
+        The number of clusters, k.
+    method : "fasterpam", "pam" or "alternate"
+        Swap as soon as that helps; make the best of all swaps; or assign and update in turn.
+    init : str, array, Canopy or function
+        "auto" is "relocate" (a search for a good start) for FasterPAM, "build" for PAM and
+        "k-means++" for the alternating method. Any start of `KMeans` gives one plain run, from
+        the rows nearest to its centres. So does a flat list of k row numbers.
+    metric : str, function or Metric
+        As for `KMeans`; or a function `(row, row) -> distance`; or "precomputed", when
+        X[i, j] is the distance from point i to point j.
+    threshold : float
+        The alternating method stops when no medoid moves farther than this. The others ignore it.
+    max_iter : int
+        The most iterations, or for the swap methods passes over the rows.
+    n_init, random_state
+        As for `KMeans`.
+
+    Attributes
+    ----------
+    medoid_indices_ : the row number of each medoid. The other attributes are as for `KMeans`.
+
+    Examples
+    --------
+    >>> model = KMedoids(2, method="pam").fit([[0], [1], [2], [20], [21], [29]])
+    >>> model.medoid_indices_, model.inertia_
+    (array([1, 4]), 11.0)
+    """
+
+    def __init__(
+        self,
+        n_clusters: int,
+        *,
+        method: str = "fasterpam",
+        init: Any = "auto",
+        metric: Any = "euclidean",
+        threshold: float = 0.0,
+        max_iter: int = 300,
+        n_init: int = 1,
+        random_state: Any = None,
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.method = method
+        self.init = init
+        self.metric = metric
+        self.threshold = threshold
+        self.max_iter = max_iter
+        self.n_init = n_init
+        self.random_state = random_state
+
+    def _run(self, points: Points, rng: Generator) -> Iterator[Step]:
+        table = DistanceTable(points)
+        start = self._start(table, rng)
+        if self.method == "alternate":  # The k-means loop itself, with the medoid as its centre.
+            stop = StopRule(self.threshold, max_iter=self.max_iter)
+            steps = lloyd(table.numbered(), start[:, None].astype(float), stop)
+        else:
+            steps = pam(Medoids(table, start), self.method == "fasterpam", self.max_iter)
+        for step in steps:
+            medoids, labels = step.centers[:, 0].astype(int), step.labels
+            centers = points.rows(medoids)
+            if step.stop_reason and points.metric is not PRECOMPUTED:
+                labels = points.nearest(centers)  # Settle near-ties just as `predict` will.
+            yield replace(step, centers=centers, medoids=medoids, labels=labels)
+
+    def _start(self, table: DistanceTable, rng: Generator) -> Array:
+        """The row numbers of the first medoids."""
+        init, k, points = self.init, int(self.n_clusters), table.points
+        precomputed = points.metric is PRECOMPUTED
+        if isinstance(init, str):
+            checks.one_of("init", init, ["auto", "relocate", "build", *STARTS], "or an array")
+            init = USUAL_START[self.method] if init == "auto" else init
+            if init == "build":
+                return build(table, k)
+            if init == "box" and precomputed:
+                raise ValueError("init='box' needs coordinates, not distances. Use 'random'.")
+            search = init == "relocate"
+            init = STARTS["k-means++" if search else init]
+            rows = self._picked(init, table, rng)
+            return shaken(Medoids(table, rows), rng).rows if search else rows
+        if isinstance(init, Canopy):
+            return self._picked(init, table, rng)
+        if not callable(init) and np.ndim(init) == 1:
+            init = points.rows(checks.row_numbers("init", init, k, len(points)))
+        return nearest_rows(table, starting_centers(init, points, k, rng))
+
+    def _picked(self, start: Any, table: DistanceTable, rng: Generator) -> Array:
+        points = table.numbered() if table.points.metric is PRECOMPUTED else table.points
+        picks = [(pick.row, pick.center) for pick in start(points, int(self.n_clusters), rng)]
+        rows, centers = zip(*picks, strict=True)
+        return nearest_rows(table, np.array(centers)) if None in rows else np.array(rows)
+
+    def _check_parameters(self) -> None:
+        super()._check_parameters()
+        checks.one_of("method", self.method, USUAL_START)
+        if isinstance(self.metric, str):
+            checks.one_of("metric", self.metric, [*METRICS, "precomputed"], "or a function")
+
+    def _points(self, rows: Rows, sample_weight: Any) -> Points:
+        n = rows.shape[0]
+        if n > ALL_CANDIDATES and (self.method == "pam" or str(self.init) == "build"):
+            raise ValueError(
+                f"PAM weighs every pair of rows for each swap, so it takes at most "
+                f"{ALL_CANDIDATES:,} rows, not {n:,}. Use method='fasterpam' and init='auto'."
+            )
+        if self.method != "alternate" and n * min(self.n_clusters, n) > MOST_DISTANCES:
+            raise ValueError(
+                f"Swapping {self.n_clusters:,} medoids among {n:,} rows needs more than 2 GiB. "
+                "Use method='alternate', or fewer clusters."
+            )
+        if self.metric == "precomputed":
+            return checks.points_of(as_distances(rows, square=True), sample_weight, PRECOMPUTED)
+        return checks.points_of(
+            rows, sample_weight, replace(checks.as_metric(self.metric), costs=None)
+        )
+
+    def _keep(self, step: Step, points: Points) -> None:
+        super()._keep(step, points)
+        assert step.medoids is not None
+        self.medoid_indices_ = step.medoids
+
+    def _new_points(self, X: Any, sample_weight: Any = None) -> Points:
+        points = super()._new_points(X, sample_weight)
+        if points.metric.name == "precomputed":
+            return replace(points, X=as_distances(points.X, square=False))
+        return points
+
+    def _centers(self) -> Array:
+        if self._fitted_metric.name == "precomputed":
+            return self.medoid_indices_[:, None]
+        return super()._centers()
+
+    def __sklearn_tags__(self) -> Tags:
+        tags, precomputed = super().__sklearn_tags__(), self.metric == "precomputed"
+        tags.input_tags.pairwise = tags.input_tags.positive_only = precomputed
+        tags.input_tags.sparse = not precomputed
+        return tags
+
+
+def nearest_rows(table: DistanceTable, centers: Array) -> Array:
+    """For each centre in turn, the nearest row that is distinct from those already taken."""
+    points = table.points
+
+    def choose(count: int, costs: Array) -> tuple[int, Array]:
+        center = centers[count : count + 1]  # If precomputed, it lists its distances itself.
+        distances = center[0] if points.metric is PRECOMPUTED else points.own_costs(center)
+        return int(np.where(costs > 0, distances, np.inf).argmin()), distances
+
+    return np.array([pick.row for pick in pick_rows(table.numbered(), len(centers), choose)])

@@ -1,0 +1,175 @@
+"""A metric is a distance, the centre that belongs to it, and the cost that they minimise."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy import ndarray as Array
+from scipy import sparse
+
+from kmlearn.kernels import pairs
+from kmlearn.kernels.pairs import Rows, dense, dot, is_sparse
+
+
+@dataclass(frozen=True)
+class Metric:
+    """How far apart rows are, and where the middle of a cluster is.
+
+    distances : `(rows, centers) -> table`, with a line for each row and a column for each centre.
+    center : `(rows, weights, old_center) -> center`. K-medoids needs none.
+    costs : like `distances`, where the thing to be summed is not the distance itself.
+    prepare : `rows -> rows`, applied once to the data and to any starting centres.
+
+    >>> from kmlearn import KMeans
+    >>> def largest_difference(rows, centers):
+    ...     return abs(rows[:, None] - centers).max(axis=2)
+    >>> def midrange(rows, weights, old):
+    ...     return (rows.min(axis=0) + rows.max(axis=0)) / 2
+    >>> KMeans(1, metric=Metric(largest_difference, midrange)).fit([[0], [1], [8]]).cluster_centers_
+    array([[4.]])
+    """
+
+    distances: Callable[[Rows, Rows], Array]
+    center: Callable[[Rows, Array, Array], Array] | None = None
+    costs: Callable[[Rows, Rows], Array] | None = None
+    prepare: Callable[[Rows], Rows] | None = None
+    name: str = "custom"
+
+
+# Euclidean distance: the mean minimises the sum of its squares.
+
+
+def euclidean(rows: Rows, centers: Rows) -> Array:
+    return pairs.table(rows, centers, pairs.EUCLIDEAN)
+
+
+def squared_euclidean(rows: Rows, centers: Rows) -> Array:
+    return pairs.table(rows, centers, pairs.SQUARED)
+
+
+def mean(rows: Rows, weights: Array, old: Array) -> Array:
+    return column_sums(rows, weights) / weights.sum()
+
+
+def column_sums(rows: Rows, weights: Array) -> Array:
+    return weights @ rows if is_sparse(rows) else np.einsum("i,ij->j", weights, rows)
+
+
+# Manhattan distance: the median of each column minimises its sum.
+
+
+def manhattan(rows: Rows, centers: Rows) -> Array:
+    return pairs.table(rows, centers, pairs.MANHATTAN)
+
+
+def median(rows: Rows, weights: Array, old: Array) -> Array:
+    """Each column's value with half the weight on either side; the midpoint if two qualify."""
+    if is_sparse(rows):  # Where most of the weight is on zeros, so is the median.
+        busy = np.flatnonzero(2 * column_sums(rows != 0, weights) >= weights.sum())
+        center = np.zeros(rows.shape[1])
+        center[busy] = median(dense(rows[:, busy]), weights, old[busy])
+        return center
+    if weights.min() == weights.max():
+        ranked = np.sort(np.ascontiguousarray(rows.T))
+        return (ranked[:, (len(rows) - 1) // 2] + ranked[:, len(rows) // 2]) / 2
+    order = np.argsort(rows, axis=0, kind="stable")
+    ranked, below = np.take_along_axis(rows, order, axis=0), np.cumsum(weights[order], axis=0)
+    low, high = (2 * below < below[-1]).sum(axis=0), (2 * below <= below[-1]).sum(axis=0)
+    columns = np.arange(rows.shape[1])
+    return (ranked[low, columns] + ranked[high, columns]) / 2
+
+
+# Cosine distance, 1 - cos: only direction counts, so rows and centres have length 1.
+
+
+def cosine(rows: Rows, centers: Rows) -> Array:
+    distances = 1 - dot(rows, centers)
+    distances[distances < 1e-12] = 0  # Rounding must not part rows that point the same way.
+    return distances
+
+
+def mean_direction(rows: Rows, weights: Array, old: Array) -> Array:
+    return directions(column_sums(rows, weights / weights.sum())[None], old[None])[0]
+
+
+def directions(means: Array, old: Array) -> Array:
+    """The means at length 1. Where the rows cancel out, any direction will do: keep the old."""
+    lengths = np.sqrt(np.einsum("ij,ij->i", means, means))
+    cancelled = lengths < 1e-100
+    means /= np.where(cancelled, 1, lengths)[:, None]
+    means[cancelled] = old[cancelled]
+    return means
+
+
+def unit_rows(rows: Rows) -> Rows:
+    def divided(rows: Rows, by: Array) -> Rows:
+        if not is_sparse(rows):
+            return rows / by[:, None]
+        values = rows.data / np.repeat(by, np.diff(rows.indptr))
+        return sparse.csr_array((values, rows.indices, rows.indptr), shape=rows.shape)
+
+    def per_row(rows: Rows, f: Callable[[Array], Array]) -> Array:
+        if not is_sparse(rows):
+            return f(rows).sum(axis=1)
+        sums, filled = np.zeros(rows.shape[0]), np.diff(rows.indptr) > 0
+        sums[filled] = np.add.reduceat(f(rows.data), rows.indptr[:-1][filled])
+        return sums
+
+    squares = per_row(rows, np.square)
+    if squares.min() < 1e-280:  # Empty, or so short that its squares have vanished.
+        sizes = per_row(rows, np.abs)
+        if not sizes.all():
+            raise ValueError(
+                f"Row {sizes.argmin()} is all zeros (an empty document?), so it has no direction "
+                "and no cosine. Drop such rows, or choose another metric."
+            )
+        return unit_rows(divided(rows, sizes))
+    return divided(rows, np.sqrt(squares))
+
+
+# Jaccard distance: rows are sets, written as 1 for "has this trait" and 0 for "has not".
+
+
+def jaccard(rows: Rows, centers: Rows) -> Array:
+    both = dot(rows, centers)
+    either = rows.sum(axis=1)[:, None] + centers.sum(axis=1) - both
+    return (either - both) / np.maximum(either, 1)  # Two empty sets are at distance 0.
+
+
+def commonest_traits(rows: Rows, weights: Array, old: Array) -> Array:
+    """The best of the old centre and the sets "the j commonest traits", for every j.
+
+    A majority vote is one of these, but can be worse than any member of the cluster.
+    """
+    counts, sizes = column_sums(rows, weights), rows.sum(axis=1)
+    ranked = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+    # The cost of the empty set, and then of each longer one: total weight less total similarity.
+    costs = np.full(len(ranked) + 1, weights.sum())
+    costs[0] = weights[sizes > 0].sum()
+    lengths = np.arange(1, len(ranked) + 1)
+    for block in pairs.blocks(len(weights), 50 * len(ranked)):
+        both = np.cumsum(dense(rows[block][:, ranked]), axis=1)
+        costs[1:] -= column_sums(both / (sizes[block, None] + lengths - both), weights[block])
+    best = np.zeros(len(old))
+    best[ranked[: np.argmax(costs <= costs.min() + 1e-12 * weights.sum())]] = 1
+    old_cost, new_cost = column_sums(jaccard(rows, np.array([old, best])), weights)
+    return best if new_cost < old_cost * (1 - 1e-12) else old
+
+
+def yes_or_no(rows: Rows) -> Rows:
+    values = rows.data if is_sparse(rows) else rows
+    other = values[(values != 0) & (values != 1)]
+    if len(other):
+        raise ValueError(
+            f"Jaccard distance compares sets, written as 0 and 1, but the data holds {other[0]:g}. "
+            "Make it yes/no first, for example with X > 0."
+        )
+    return rows
+
+
+EUCLIDEAN = Metric(euclidean, mean, costs=squared_euclidean, name="euclidean")
+MANHATTAN = Metric(manhattan, median, name="manhattan")
+COSINE = Metric(cosine, mean_direction, prepare=unit_rows, name="cosine")
+JACCARD = Metric(jaccard, commonest_traits, prepare=yes_or_no, name="jaccard")
+
+METRICS = {metric.name: metric for metric in (EUCLIDEAN, MANHATTAN, COSINE, JACCARD)}

@@ -1,0 +1,182 @@
+"""PAM (Kaufman and Rousseeuw 1990) and FasterPAM (Schubert and Rousseeuw 2021).
+
+Both swap a medoid for another row while that lowers the cost. PAM weighs every swap and makes
+the best. FasterPAM weighs a small batch of rows, and swaps as soon as one of them helps.
+"""
+
+from collections.abc import Iterator
+from copy import copy
+from functools import partial
+
+import numpy as np
+from numpy import ndarray as Array
+from numpy.random import Generator
+
+from kmlearn.distance_table import DistanceTable
+from kmlearn.kernels.swaps import rank_medoids, tally_swaps
+from kmlearn.metrics import column_sums
+from kmlearn.points import members_of, too_few
+from kmlearn.progress import progress
+from kmlearn.starts import draw
+from kmlearn.step import Step, Swap
+
+ALL_CANDIDATES = 20_000  # Past this many rows, only a sample of them is tried as medoids.
+
+
+class Medoids:
+    """The medoids' `rows`, and every row's distance to the `first` and `second` nearest."""
+
+    def __init__(self, table: DistanceTable, rows: Array) -> None:
+        n = len(table.weights)
+        self.table, self.rows, self.distances = table, rows.copy(), table.to(rows)
+        self.labels, self.first, self.second = (
+            np.empty(n, np.int32),
+            np.empty(n),
+            np.full(n, np.inf),
+        )
+        self.swap(0, rows[0])
+
+    def swap(self, cluster: int, row: int) -> None:
+        self.rows[cluster] = row
+        new = self.table.to(np.array([row]))[:, 0]
+        rank_medoids(self.distances, cluster, new, self.labels, self.first, self.second)
+        self.cost = self.table.points.total(self.first)
+
+    def changes(self, batch: Array, keep: bool = False) -> Array:
+        """The change in cost for each medoid (a line) swapped for each candidate (a column)."""
+
+        def tally(b: slice, distances: Array) -> Array:
+            out = np.zeros((len(self.rows), len(batch)))
+            weights = self.table.weights
+            tally_swaps(distances, weights[b], self.labels[b], self.first[b], self.second[b], out)
+            return out
+
+        return self.table.add_up(tally, batch, keep)
+
+    def copy(self) -> "Medoids":
+        twin = copy(self)
+        for name in ("rows", "distances", "labels", "first", "second"):
+            setattr(twin, name, getattr(self, name).copy())
+        return twin
+
+
+def improve(medoids: Medoids, batches: list[Array], eager: bool) -> Iterator[Swap]:
+    """Make the best swap among the batches' rows. If `eager`, go on with others that helped."""
+    rows = batches[0] if eager else np.concatenate(batches)
+    tables = [
+        medoids.changes(b, keep=True) for b in (batches if eager else progress(batches, "PAM"))
+    ]
+    changes = tables[0] if eager else np.hstack(tables)
+    while (helps := (least := changes.min(axis=0)) < -1e-11 * medoids.cost).any():
+        best = least.argmin()
+        cluster = int(changes[:, best].argmin())
+        swap = Swap(cluster, int(medoids.rows[cluster]), int(rows[best]))
+        medoids.swap(cluster, swap.new)
+        yield swap
+        helps[best] = False
+        if not (eager and helps.any()):
+            return
+        rows = rows[helps]
+        changes = medoids.changes(rows)
+
+
+def swaps(
+    medoids: Medoids, eager: bool, max_iter: int, width: int
+) -> Iterator[tuple[int, Swap | str]]:
+    """Yield each swap with the number of its pass over the rows, and last the reason to stop."""
+    quiet, sampled = 0, ""
+    for iteration in range(1, max_iter + 1):
+        rows = candidates(medoids)
+        if len(rows) < np.count_nonzero(medoids.table.weights):
+            sampled = f" among a sample of {len(rows):,} candidates"
+        batches = batched(rows, width, mixed=eager)
+        groups = [[batch] for batch in batches] if eager else [batches]
+        for group in progress(groups, "Trying swaps"):
+            quiet += 1
+            for swap in improve(medoids, group, eager):
+                quiet = 0
+                yield iteration, swap
+            if quiet >= len(groups):
+                yield iteration, "no swap lowers the cost" + sampled
+                return
+    yield max_iter, "max_iter was reached" + sampled.replace("among", "with")
+
+
+def pam(medoids: Medoids, eager: bool, max_iter: int) -> Iterator[Step]:
+    """The swaps of PAM, or if `eager` of FasterPAM, as steps whose centres are row numbers."""
+    table, k = medoids.table, len(medoids.rows)
+
+    def step(
+        kind: str, iteration: int, swap: Swap | None = None, reason: str | None = None
+    ) -> Step:
+        moves, rows = np.zeros(k), medoids.rows[:, None].copy()
+        if swap:
+            moves[swap.cluster] = table.to(np.array([swap.new]), slice(swap.old, swap.old + 1))[
+                0, 0
+            ]
+        cost = partial(float, medoids.cost)
+        return Step(kind, iteration, rows, medoids.labels.copy(), moves, cost, reason, swap=swap)
+
+    yield step("start", 0)
+    width = min(table.widest, 1 + len(table.weights) // 12) if eager else table.widest
+    for iteration, event in swaps(medoids, eager, max_iter, width):
+        if isinstance(event, Swap):
+            yield step("swap", iteration, swap=event)
+        else:
+            yield step("stop", iteration, reason=event)
+
+
+def candidates(medoids: Medoids) -> Array:
+    """Every row with weight, or past the limit a sample, half of it from beside the medoids."""
+    rows, k = np.flatnonzero(medoids.table.weights), len(medoids.rows)
+    if len(rows) <= ALL_CANDIDATES:
+        return rows
+    half = max(ALL_CANDIDATES**2 // len(rows) // 2, 10 * k)
+    closest = rows[np.argsort(medoids.first[rows], kind="stable")]
+    near = [closest[members[: half // k]] for members in members_of(medoids.labels[closest], k)]
+    return np.unique(np.concatenate([*near, np.random.default_rng(0).choice(rows, half)]))
+
+
+def batched(rows: Array, width: int, mixed: bool = False) -> list[Array]:
+    """Batches of rows. Mixed, each has some from all over the table, even if that is sorted."""
+    count = -(-len(rows) // width)
+    if mixed:
+        return [rows[i::count] for i in range(count)]
+    return [rows[i * width : (i + 1) * width] for i in range(count)]
+
+
+def build(table: DistanceTable, k: int) -> Array:
+    """PAM's start, BUILD: k times, add the row that leaves the lowest cost."""
+    rows, weights = np.flatnonzero(table.weights), table.weights
+    nearest = np.full(len(weights), np.inf)
+
+    def cost_with(block: slice, distances: Array) -> Array:
+        return column_sums(np.minimum(distances, nearest[block, None]), weights[block])
+
+    chosen: list[int] = []
+    for _ in progress(range(k), "BUILD"):
+        if not nearest[rows].any():
+            raise too_few(k, len(chosen))
+        costs = np.hstack([table.add_up(cost_with, b, True) for b in batched(rows, table.widest)])
+        chosen.append(rows[np.where(nearest[rows] > 0, costs, np.inf).argmin()])
+        nearest = np.minimum(nearest, table.to(np.array(chosen[-1:]))[:, 0])
+    return np.array(chosen)
+
+
+def shaken(best: Medoids, rng: Generator) -> Medoids:
+    """The default start: throw a few medoids elsewhere, swap again, and keep what is no worse."""
+    table, n, k = best.table, len(best.first), len(best.rows)
+    rounds = min(200, 20 + n // 2, ALL_CANDIDATES**2 // n**2 // (1 if table.small else 4))
+    if k == 1 or not rounds or (table.points.metric.name == "custom" and not table.small):
+        return best
+    trial = best
+    for _ in progress(range(rounds + 1), "Relocating medoids"):
+        for _ in swaps(trial, True, 300, table.widest):
+            pass
+        best = trial if trial.cost <= best.cost else best
+        if best.cost == 0:
+            break
+        trial = best.copy()
+        for _ in range(rng.integers(2, 6)):
+            trial.swap(int(rng.integers(k)), draw(table.weights * trial.first, rng)[0])
+    return best

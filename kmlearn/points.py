@@ -1,0 +1,104 @@
+"""The data, its weights and its metric, in the one form that every algorithm takes."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+from numpy import ndarray as Array
+
+from kmlearn.kernels.nearest import Bounds
+from kmlearn.kernels.pairs import Rows, dense, is_sparse, squares_to_own
+from kmlearn.kernels.runtime import blocks, in_threads
+from kmlearn.metrics import METRICS, Metric, euclidean, squared_euclidean
+
+T = TypeVar("T")
+
+
+class TooFewPoints(ValueError):
+    """There are fewer distinct points than clusters."""
+
+
+def too_few(k: int, distinct: int) -> TooFewPoints:
+    return TooFewPoints(
+        f"Cannot make k={k} clusters from {distinct} distinct point{'s' * (distinct != 1)} "
+        f"(repeats and rows of weight 0 do not count). Use n_clusters={distinct} or fewer."
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """Checked rows `X` (float64, dense or CSR). `kmlearn.checks.as_points` makes one."""
+
+    X: Rows
+    weights: Array
+    metric: Metric
+
+    def __len__(self) -> int:
+        return len(self.weights)
+
+    @cached_property
+    def dense_euclidean(self) -> bool:
+        return self.metric.distances is euclidean and not is_sparse(self.X)
+
+    def rows(self, numbers: Array | list[int]) -> Array:
+        """Some rows, dense, to serve as centres."""
+        return dense(self.X[numbers])
+
+    def take(self, numbers: Array) -> "Points":
+        X = self.X[numbers] if is_sparse(self.X) else self.X.take(numbers, axis=0)
+        return Points(X, self.weights[numbers], self.metric)
+
+    def costs(self, centers: Rows, block: slice = slice(None)) -> Array:
+        """What each row would cost at each centre, before weights."""
+        whole = block.indices(len(self)) == (0, len(self), 1)  # Slicing sparse rows copies them.
+        measure = self.metric.costs or self.metric.distances
+        return measure(self.X if whole else self.X[block], centers)
+
+    def own_costs(self, centers: Array, labels: Array | None = None) -> Array:
+        """What each row costs at the centre that its label names, or at the only centre."""
+        if self.dense_euclidean and self.metric.costs is squared_euclidean:
+            labels = np.zeros(len(self), np.int32) if labels is None else labels
+            return squares_to_own(self.X, centers, labels)
+        if labels is None:
+            return self.costs(centers)[:, 0]
+        costs = np.empty(len(self))
+        for j, members in enumerate(members_of(labels, len(centers))):
+            if len(members):
+                costs[members] = self.take(members).own_costs(centers[j : j + 1])
+        return costs
+
+    def cost(self, centers: Array, labels: Array) -> float:
+        """The objective: SSE for Euclidean k-means, otherwise the sum of distances."""
+        return self.total(self.own_costs(centers, labels))
+
+    def total(self, values: Array) -> float:
+        return float(np.einsum("i,i", self.weights, values))
+
+    def nearest(self, centers: Rows) -> Array:
+        """Label each row with its nearest centre. Ties go to the lowest number."""
+        if self.dense_euclidean:
+            return Bounds(self.X).nearest(centers)
+        labels = self.by_block(lambda b: self.costs(centers, b).argmin(axis=1), centers.shape[0])
+        return np.concatenate(labels).astype(np.int32)
+
+    def by_block(self, work: Callable[[slice], T], k: int) -> list[T]:
+        """Apply `work` to blocks of rows, each small enough for a table with k columns."""
+        if is_sparse(self.X) or self.metric.name not in METRICS:  # Perhaps not safe in threads.
+            return [
+                work(block) for block in blocks(len(self), k * 4 if k * len(self) > 2**22 else 0)
+            ]
+        return in_threads(work, blocks(len(self), k * (self.X.shape[1] + 30)))
+
+    def clusters(self, labels: Array, k: int) -> Iterator["Points"]:
+        """Each cluster's rows that have weight."""
+        for members in members_of(labels, k):
+            yield self.take(members[self.weights[members] > 0])
+
+
+def members_of(labels: Array, k: int) -> list[Array]:
+    """The row numbers of each cluster."""
+    order = np.argsort(labels.astype(np.min_scalar_type(k)), kind="stable")  # A radix sort.
+    ends = np.cumsum(np.bincount(labels, minlength=k)).tolist()
+    return [order[start:end] for start, end in zip([0, *ends], ends, strict=False)]

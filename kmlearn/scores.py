@@ -1,0 +1,162 @@
+"""Ways to judge a clustering, and to choose k."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy import ndarray as Array
+from sklearn.base import clone
+from sklearn.metrics import adjusted_rand_score
+
+from kmlearn import checks
+from kmlearn.kernels.pairs import dense
+from kmlearn.kernels.runtime import blocks, in_threads
+from kmlearn.kmeans import KMeans
+from kmlearn.metrics import METRICS
+from kmlearn.progress import progress
+
+
+def silhouettes(X: Any, labels: Any, metric: Any = "euclidean") -> Array:
+    """Each row's (b - a) / max(a, b), or 0 if it is alone in its cluster (Rousseeuw 1987).
+
+    a is its mean distance to the rest of its cluster, and b to the nearest other cluster.
+
+    >>> silhouettes([[0], [2], [10]], [0, 0, 1])
+    array([0.8 , 0.75, 0.  ])
+    """
+    points = checks.as_points(X, metric=metric)
+    n, d = points.X.shape
+    if np.shape(labels) != (n,):
+        raise ValueError(
+            f"The labels have shape {np.shape(labels)}. Give one for each of {n} rows."
+        )
+    _, labels, sizes = np.unique(labels, return_inverse=True, return_counts=True)
+    if not 1 < len(sizes) < n:
+        raise ValueError(
+            f"The silhouette is not defined for k={len(sizes)} with {n} rows. "
+            "It needs at least two clusters, and fewer clusters than rows."
+        )
+    order = np.argsort(labels, kind="stable")
+    X, labels, starts = points.X[order], labels[order], np.cumsum(sizes) - sizes
+    scores = np.empty(n)
+
+    def score(rows: slice) -> None:
+        # A piece of the distance table at a time, small enough to stay in the processor's cache.
+        sums, X_rows = np.zeros((len(labels[rows]), len(sizes))), X[rows]
+        for piece in range(0, n, 1024):
+            present = slice(labels[piece], labels[piece : piece + 1024][-1] + 1)
+            distances = points.metric.distances(X_rows, X[piece : piece + 1024])
+            sums[:, present] += np.add.reduceat(
+                distances, np.maximum(starts[present] - piece, 0), 1
+            )
+        own = np.arange(len(sums)), labels[rows]
+        mates = sizes[labels[rows]] - 1
+        a = sums[own] / np.maximum(mates, 1)
+        sums[own] = np.inf
+        b = (sums / sizes).min(axis=1)
+        scores[order[rows]] = np.where(
+            (mates > 0) & (a != b), (b - a) / (np.maximum(a, b) + (a == b)), 0
+        )
+
+    strips = [slice(i, i + 256) for i in range(0, n, 256)]
+    for group in progress(blocks(len(strips), n * (d + 30) / 4), "Silhouette"):
+        if points.metric.name in METRICS:
+            in_threads(score, strips[group])
+        else:
+            list(map(score, strips[group]))
+    return scores
+
+
+def silhouette(X: Any, labels: Any, metric: Any = "euclidean") -> float:
+    """The mean of `silhouettes`: near 1 for tight, separate clusters. Time grows as n²."""
+    return float(silhouettes(X, labels, metric).mean())
+
+
+def fitted(X: Any, k: int, model: Any = None, random_state: Any = 0) -> Any:
+    """A copy of `model` (by default `KMeans`), with k clusters, fitted to X."""
+    model = KMeans(k) if model is None else clone(model)
+    return model.set_params(n_clusters=k, random_state=random_state).fit(X)
+
+
+def costs(X: Any, ks: Iterable[int], model: Any = None, random_state: Any = 0) -> Array:
+    """The cost at each k: the curve in which people look for an elbow.
+
+    >>> costs([[1], [2], [6]], [1, 2, 3])
+    array([14. ,  0.5,  0. ])
+    """
+    return np.array([fitted(X, k, model, random_state).inertia_ for k in progress(ks, "Each k")])
+
+
+class Gap(NamedTuple):
+    """For each of `ks`: the log SSE of the data, that expected with no clusters, and its error."""
+
+    ks: Array
+    observed: Array
+    expected: Array
+    errors: Array
+
+    @property
+    def gaps(self) -> Array:
+        return self.expected - self.observed
+
+    @property
+    def best_k(self) -> int:
+        """The first k whose gap is within one error of the next k's, or else the last tried."""
+        good = self.gaps[:-1] >= self.gaps[1:] - self.errors[1:]
+        return int(self.ks[np.append(good, True).argmax()])
+
+
+def gap_statistic(
+    X: Any, ks: Iterable[int], references: int = 20, model: Any = None, random_state: Any = 0
+) -> Gap:
+    """Compare the SSE with that of data with no clusters (Tibshirani, Walther and Hastie 2001).
+
+    The reference sets are uniform in a box that is lined up with the data's principal axes.
+    """
+    X, ks, rng = dense(checks.as_rows(X)), list(ks), np.random.default_rng(random_state)
+    checks.whole_number("references", references, least=2)
+    observed = costs(X, ks, model, rng)
+    if not observed.all():
+        raise ValueError(
+            f"The gap is not defined for k={ks[observed.argmin()]}, where the SSE is 0."
+        )
+    centred = X - X.mean(axis=0)
+    turned = centred @ np.linalg.svd(centred, full_matrices=False).Vh.T
+    # Sorted, so that it does not matter which way round the SVD gives each axis.
+    sides = np.sort(np.ptp(turned, axis=0))
+    logs = np.log(
+        [
+            costs(sides * rng.random(turned.shape), ks, model, rng)
+            for _ in progress(range(references), "Reference sets")
+        ]
+    )
+    errors = logs.std(axis=0) * np.sqrt(1 + 1 / references)
+    return Gap(np.array(ks), np.log(observed), logs.mean(axis=0), errors)
+
+
+def stability(X: Any, k: int, repeats: int = 10, model: Any = None, random_state: Any = 0) -> Array:
+    """Cluster two random halves, label all rows by each, and give the adjusted Rand index.
+
+    One value for each repeat: 1 if the halves agree on every row, about 0 if only by chance.
+    """
+    X, rng = checks.as_rows(X), np.random.default_rng(random_state)
+    checks.whole_number("k", k, least=2)  # Any two clusterings with k = 1 agree.
+
+    def agreement() -> float:
+        halves = np.array_split(rng.permutation(X.shape[0]), 2)
+        return adjusted_rand_score(*(fitted(X[half], k, model, rng).predict(X) for half in halves))
+
+    return np.array([agreement() for _ in progress(range(repeats), "Stability")])
+
+
+def centroid_index(centers: Any, true_centers: Any) -> int:
+    """How many true clusters were missed (Fränti, Rezaei and Zhao 2014). 0 means none.
+
+    >>> centroid_index([[0], [1], [15]], [[0], [10], [20]])
+    1
+    """
+
+    def orphans(these: Any, those: Any) -> int:
+        return len(those) - len(set(checks.as_points(these).nearest(checks.as_rows(those))))
+
+    return max(orphans(centers, true_centers), orphans(true_centers, centers))

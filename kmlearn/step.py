@@ -1,0 +1,53 @@
+"""One moment in a run. Every algorithm is a generator of these."""
+
+from collections import deque
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from numpy import ndarray as Array
+
+if TYPE_CHECKING:
+    from kmlearn.bisecting import Split
+
+
+class Swap(NamedTuple):
+    """In `cluster`, the medoid at row `old` gave way to row `new`."""
+
+    cluster: int
+    old: int
+    new: int
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """The centres and labels just after something happened.
+
+    kind : "assign" or "update" (k-means and alternating medoids); "start", "swap" or "stop"
+        (PAM and FasterPAM); "start" or "split" (bisecting).
+    iteration : 0 at the start, then the number of the iteration, pass or split.
+    moves : how far each centre has moved in this iteration or swap.
+    stop_reason : why the run ends here. None on every step but the last.
+    """
+
+    kind: str
+    iteration: int
+    centers: Array
+    labels: Array
+    moves: Array
+    measure: Callable[[], float] = field(repr=False)
+    stop_reason: str | None = None
+    medoids: Array | None = None
+    swap: Swap | None = None
+    split: "Split | None" = None
+
+    @cached_property
+    def cost(self) -> float:
+        """The objective. It is measured only when asked for: that can outlast the step itself."""
+        return self.measure()
+
+
+def last(steps: Iterable[Step]) -> Step:
+    """Run to the end, keeping nothing on the way."""
+    return deque(steps, maxlen=1)[0]
