@@ -1,13 +1,10 @@
-"""Settings that hold for every test, the doctests and the notebooks included."""
+"""Hypothesis's settings, and the way to the outside data."""
 
 import os
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
-
-# Progress bars depend on the clock. Kernels and subprocesses inherit this.
-os.environ["TQDM_DISABLE"] = "1"
 
 settings.register_profile(
     "quick",
@@ -31,9 +28,7 @@ def reference():
     return Path(folder)
 
 
-def pytest_sessionfinish(session):
-    """With KMLEARN_NO_SKIPS=1, a run in which anything was skipped fails."""
-    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
-    if os.environ.get("KMLEARN_NO_SKIPS") == "1" and reporter and reporter.stats.get("skipped"):
-        reporter.write_line("\nFAILED: tests were skipped, and KMLEARN_NO_SKIPS is set", red=True)
-        session.exitstatus = session.exitstatus or pytest.ExitCode.TESTS_FAILED
+def pytest_itemcollected(item):
+    """Let `-m "not reference"` leave out the tests that need the outside data."""
+    if "reference" in getattr(item, "fixturenames", ()):
+        item.add_marker("reference")

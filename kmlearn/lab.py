@@ -1,0 +1,133 @@
+"""`kmlearn lab [DIR]`: copy the course to a working folder, and open JupyterLab there."""
+
+import os
+import sys
+import sysconfig
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from jupyter_server.serverapp import ServerApp
+from jupyterlab.handlers.announcements import NeverCheckForUpdate
+from jupyterlab.labapp import LabApp
+from nbformat.sign import NotebookNotary
+from traitlets.config import Config
+from traitlets.config.loader import KVArgParseConfigLoader
+
+from kmlearn.datasets import COURSE
+
+DEFAULT_FOLDER = "my-course"
+START_PAGE = "notebooks/00_start_here.ipynb"
+USAGE = f"""usage: kmlearn lab [DIR] [JupyterLab's options]
+
+Copy the lessons and data to DIR (default: {DEFAULT_FOLDER}) and open JupyterLab there.
+No file is ever overwritten: for a fresh copy of a lesson, rename yours and run this again.
+
+Other options go to JupyterLab, such as --port 9000 and --no-browser.
+`jupyter lab --help` lists them."""
+
+# The tests install nbgrader, which brings Jupyter Notebook. Their menus are not for learners.
+UNWANTED_IN_SERVER = [
+    "nbgrader.server_extensions.assignment_list",
+    "nbgrader.server_extensions.course_list",
+    "nbgrader.server_extensions.formgrader",
+    "nbgrader.server_extensions.validate_assignment",
+    "notebook",
+]
+UNWANTED_IN_PAGE = [
+    "@jupyter/nbgrader",
+    "@jupyter-notebook/lab-extension",
+    "@jupyterlab/apputils-extension:announcements",
+]
+
+
+def course_files() -> list[Path]:
+    """Every file that a learner gets, relative to COURSE."""
+    files = [file for part in ("notebooks", "data") for file in (COURSE / part).glob("[!.]*")]
+    wanted = [file for file in files if file.is_file() and file.name != "rebuild.py"]
+    return sorted(file.relative_to(COURSE) for file in wanted)
+
+
+def copy_if_missing(source: Path, target: Path) -> None:
+    content = source.read_bytes()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        file = target.open("xb")
+    except FileExistsError:
+        return
+    try:
+        with file:
+            file.write(content)
+    except BaseException:
+        target.unlink()  # or the next run would keep half a lesson as the learner's own
+        raise
+
+
+def copy_course(folder: Path) -> None:
+    for file in course_files():
+        copy_if_missing(COURSE / file, folder / file)
+
+
+def trust_lessons() -> None:
+    """Let JupyterLab show the saved outputs. It trusts by content, so only ours are trusted."""
+    notary = NotebookNotary()
+    for lesson in (COURSE / "notebooks").glob("*.ipynb"):
+        notary.sign(nbformat.read(lesson, as_version=4))
+    notary.store.close()
+
+
+def working_folder(argv: list[str]) -> Path:
+    """Find DIR with Jupyter's own parser, which knows that 9000 belongs to `--port 9000`."""
+    aliases = {**ServerApp.class_traits()["aliases"].default(), **LabApp.aliases}
+    flags = {**ServerApp.class_traits()["flags"].default(), **LabApp.flags}
+    parser = KVArgParseConfigLoader(argv, aliases=aliases, flags=flags)
+    options = parser.load_config().ServerApp
+    named = list(parser.extra_args)
+    if "root_dir" in options:
+        named.append(options.root_dir)
+    if len(named) > 1:
+        raise ValueError(f"give one folder, not {named}. Put a name with spaces in quotes.")
+    if named:
+        return Path(named[0]).expanduser().resolve()
+    here = Path.cwd()
+    return here if here.name == DEFAULT_FOLDER else here / DEFAULT_FOLDER
+
+
+def hide_extensions(handler: object, page: dict[str, Any]) -> dict[str, Any]:
+    return {**page, "disabledExtensions": [*page["disabledExtensions"], *UNWANTED_IN_PAGE]}
+
+
+def settings() -> Config:
+    """Our defaults, which the learner's options override. The token and address stay Jupyter's."""
+    config = Config()
+    config.LabApp.default_url = f"/lab/tree/{START_PAGE}"
+    config.LabApp.news_url = None
+    config.LabApp.check_for_updates_class = NeverCheckForUpdate
+    config.LabApp.extension_manager = "readonly"
+    config.ServerApp.allow_root = True
+    config.ServerApp.jpserver_extensions = dict.fromkeys(UNWANTED_IN_SERVER, False)
+    config.ServerApp.tornado_settings = {"page_config_hook": hide_extensions}
+    config.ContentsManager.pre_save_hook = "kmlearn.notebooks.pre_save_hook"
+    if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"} & set(os.environ):
+        config.LabApp.open_browser = False  # a text browser would take over the terminal
+    return config
+
+
+def main(argv: list[str]) -> int:
+    """Run until the server is stopped, and return the exit status."""
+    if {"-h", "--help"} & set(argv):
+        print(USAGE)
+        return 0
+    try:
+        folder = working_folder(argv)
+        copy_course(folder)
+    except (OSError, ValueError) as error:
+        print(f"kmlearn lab: cannot set up the working folder: {error}", file=sys.stderr)
+        return 1
+    trust_lessons()
+    print(f"Your copy of the course is in {folder}", flush=True)
+    # `!kmlearn ...` in a cell must work even if this environment was never activated.
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+    # Jupyter serves the first folder that it is given.
+    LabApp.initialize_server([str(folder), *argv], config=settings()).start()
+    return 0

@@ -1,0 +1,150 @@
+import json
+import re
+import sys
+from pathlib import Path
+from urllib.error import HTTPError
+
+import nbformat
+import pytest
+from lab_server import running_lab
+
+from kmlearn import lab
+
+ROOT = Path(__file__).resolve().parent.parent
+WIDGET = "application/vnd.jupyter.widget-view+json"
+
+
+@pytest.mark.parametrize(
+    ("argv", "expected"),
+    [
+        ([], "my-course"),
+        (["--port", "9000"], "my-course"),
+        (["--port=9000", "--no-browser"], "my-course"),
+        (["--ServerApp.port", "9000"], "my-course"),
+        (["--browser", "firefox", "--log-level", "WARN"], "my-course"),
+        (["mine", "--port", "9000"], "mine"),
+        (["--port", "9000", "mine"], "mine"),
+        (["--no-browser", "mine"], "mine"),
+        (["--allow-root", "我的 课程"], "我的 课程"),
+        (["--port", "9000", "9000"], "9000"),
+        (["--notebook-dir", "mine"], "mine"),
+        (["--ServerApp.root_dir=mine"], "mine"),
+    ],
+)
+def test_the_folder_is_told_from_the_options(argv, expected, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert lab.working_folder(argv) == tmp_path / expected
+
+
+def test_starting_inside_the_default_folder_does_not_nest_another(tmp_path, monkeypatch):
+    (tmp_path / "my-course").mkdir()
+    monkeypatch.chdir(tmp_path / "my-course")
+    assert lab.working_folder([]) == tmp_path / "my-course"
+
+
+def test_every_lesson_and_data_file_is_copied(tmp_path):
+    lab.copy_course(tmp_path)
+    for source in [*ROOT.glob("notebooks/*.ipynb"), *ROOT.glob("data/*.csv*")]:
+        assert (tmp_path / source.relative_to(ROOT)).read_bytes() == source.read_bytes()
+    assert (tmp_path / lab.START_PAGE).is_file()
+
+
+def test_edits_are_kept_and_missing_files_come_back(tmp_path):
+    lab.copy_course(tmp_path)
+    (tmp_path / lab.START_PAGE).write_bytes(b"my work")
+    (tmp_path / "data/penguins.csv").rename(tmp_path / "data/mine.csv")
+    lab.copy_course(tmp_path)
+    assert (tmp_path / lab.START_PAGE).read_bytes() == b"my work"
+    assert (tmp_path / "data/penguins.csv").read_bytes() == (
+        tmp_path / "data/mine.csv"
+    ).read_bytes()
+
+
+def test_a_failed_copy_leaves_no_half_file(tmp_path):
+    class Unwritable:
+        def read_bytes(self):
+            return None
+
+    with pytest.raises(TypeError):
+        lab.copy_if_missing(Unwritable(), tmp_path / "lesson.ipynb")
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("argv", "cause"), [(["notes.txt"], "notes.txt"), (["my", "course"], "in quotes")]
+)
+def test_a_bad_folder_gets_one_line_and_nothing_is_written(
+    argv, cause, tmp_path, monkeypatch, capsys
+):
+    monkeypatch.chdir(tmp_path)
+    Path("notes.txt").write_bytes(b"mine")
+    assert lab.main(argv) == 1
+    [line] = capsys.readouterr().err.splitlines()
+    assert cause in line
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"mine"]
+
+
+def test_help_writes_nothing(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    assert lab.main(["--help"]) == 0
+    assert "usage: kmlearn lab" in capsys.readouterr().out
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("lab") / "我的 课程"
+
+
+@pytest.fixture(scope="module")
+def server(folder):
+    options = ["--ContentsManager.untitled_notebook", "Scratch", folder.name]
+    with running_lab([sys.executable, "-m", "kmlearn", "lab", *options], folder.parent) as server:
+        yield server
+
+
+def test_the_printed_address_is_the_start_page(server):
+    assert server.address.split("?")[0] == f"{server.origin}/lab/tree/notebooks/00_start_here.ipynb"
+    assert "JupyterLab" in server.get(server.address)
+
+
+def test_the_token_is_required(server):
+    with pytest.raises(HTTPError, match="403"):
+        server.contents("notebooks", token=False)
+
+
+def test_options_reach_jupyter(server, folder):
+    server.contents("", method="POST", body={"type": "notebook"})
+    assert (folder / "Scratch.ipynb").is_file()
+
+
+def test_our_lessons_are_trusted_and_a_strangers_is_not(server, folder):
+    html = nbformat.v4.new_output("display_data", {"text/html": "<b>hello</b>"})
+    theirs = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(outputs=[html])])
+    nbformat.write(theirs, folder / "notebooks/theirs.ipynb")
+    lab.copy_course(folder)
+
+    def trusted(path):
+        cells = server.contents(path)["content"]["cells"]
+        return {cell["metadata"]["trusted"] for cell in cells if cell["cell_type"] == "code"}
+
+    assert trusted(lab.START_PAGE) == {True}
+    assert trusted("notebooks/theirs.ipynb") == {False}
+
+
+def test_saving_keeps_an_explorers_picture_and_drops_its_dead_widget(server, folder):
+    output = nbformat.v4.new_output("display_data", {WIDGET: {"model_id": "1"}, "image/png": "AA"})
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(outputs=[output])])
+    server.contents("saved.ipynb", method="PUT", body={"type": "notebook", "content": notebook})
+    saved = nbformat.read(folder / "saved.ipynb", as_version=4)
+    assert saved.cells[0].outputs[0].data == {"image/png": "AA"}
+
+
+def test_no_news_and_no_nbgrader(server):
+    page = server.get(server.address)
+    config = json.loads(re.search(r'id="jupyter-config-data".*?>(.*?)</script>', page, re.S)[1])
+    assert config["news"] == {"disabled": True}
+    installed = {extension["name"] for extension in config["federated_extensions"]}
+    assert "@jupyter/nbgrader" in installed & set(config["disabledExtensions"])
+    assert "@deathbeds/jupyterlab-deck" in installed - set(config["disabledExtensions"])
+    assert "nbgrader" not in server.log.read_text(encoding="utf-8")
