@@ -1,0 +1,1 @@
+"""Checks for the exercises. `checker` and `attempt` are the machinery; other files are lessons'."""

@@ -1,0 +1,135 @@
+"""Points, centres, regions and trails in the plane.
+
+`looks[j]` is the number of the colour and shape that cluster j wears; by default it is j.
+Everything drawn has a `gid`, by which tests find it.
+"""
+
+from collections.abc import Callable, Sequence
+from copy import copy
+from functools import cache, lru_cache
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.colors import to_rgba
+from matplotlib.font_manager import FontProperties
+from matplotlib.lines import Line2D
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
+from matplotlib.textpath import TextPath
+from matplotlib.transforms import Affine2D
+
+from kmlearn.plots.style import GREY, INK, colour, marker
+
+Looks = np.ndarray | Sequence[int]
+IN_ORDER = range(1_000_000)
+TINT = 0.11  # how strongly a region is coloured
+
+
+def frame(ax: Axes, X: np.ndarray, names: Sequence[str] = ("x₁", "x₂")) -> None:
+    """Fit the axes round X, with a unit as long across as up, so that near looks near."""
+    low, high = X.min(axis=0), X.max(axis=0)
+    box = ax.bbox.size / ax.bbox.size.max()
+    reach = 0.56 * box.round(6) * (np.max((high - low) / box.round(6)) or 1.0)
+    (left, bottom), (right, top) = (low + high) / 2 - reach, (low + high) / 2 + reach
+    ax.set(xlim=(left, right), ylim=(bottom, top), xlabel=names[0], ylabel=names[1])
+
+
+def dots(ax: Axes, points: np.ndarray, gid: str, **style: Any) -> None:
+    """Markers of one kind. This is several times quicker than `scatter`."""
+    line = copy(_styled_line(**style))
+    line.set_data(points[:, 0], points[:, 1])
+    line.set_gid(gid)
+    ax.add_artist(line)
+
+
+@lru_cache(maxsize=512)
+def _styled_line(**style: Any) -> Line2D:
+    """A line to copy, which is much quicker than making one."""
+    line = Line2D([], [], linestyle="none")
+    line.update(style)
+    return line
+
+
+def points(
+    ax: Axes, X: np.ndarray, labels: np.ndarray | None = None, looks: Looks = IN_ORDER
+) -> None:
+    """Each point in its cluster's colour and shape; grey if it has no label, or a negative one."""
+    labels = np.full(len(X), -1) if labels is None else labels
+    size = float(np.clip(24 / len(X) ** 0.28, 1.5, 9))
+    for j in np.unique(labels):
+        shade, shape = (GREY, "o") if j < 0 else (colour(looks[j]), marker(looks[j]))
+        dots(ax, X[labels == j], f"points {j}", color=shade, marker=shape, ms=size, mew=0)
+
+
+def centers(ax: Axes, centers: np.ndarray, looks: Looks = IN_ORDER) -> None:
+    """Each centre as a disc that bears its cluster's number."""
+    for j, at in enumerate(centers[:, None]):
+        dots(ax, at, f"center {j}", marker="o", ms=14, mfc=colour(looks[j]), mec=INK, zorder=5)
+        size = 7 if j < 10 else 10
+        dots(ax, at, f"number {j}", marker=_numeral(j), ms=size, mfc="white", mew=0, zorder=5)
+
+
+@cache
+def _numeral(number: int) -> Path:
+    outline = TextPath((0, 0), str(number), prop=FontProperties(["DejaVu Sans"], weight="bold"))
+    middle = outline.get_extents().get_points().mean(axis=0)
+    return outline.transformed(Affine2D().translate(*-middle))
+
+
+def trails(ax: Axes, history: np.ndarray) -> None:
+    """The way that each centre has come. `history[t, j]` is where centre j stood at time t."""
+    ways = LineCollection(list(history.swapaxes(0, 1)), colors=INK, linewidths=1.2, zorder=3)
+    ways.set_gid("trails")
+    ax.add_collection(ways, autolim=False)
+    dots(ax, history[1:].reshape(-1, 2), "stops", marker="o", ms=3.5, mfc=INK, mew=0, zorder=3)
+    dots(ax, history[0], "starts", marker="o", ms=9, mfc="white", mec=INK, mew=1.2, zorder=4)
+
+
+def regions(ax: Axes, centers: np.ndarray, looks: Looks = IN_ORDER) -> None:
+    """Tint the part of the frame that is nearest to each centre, by Euclidean distance."""
+    shapes = []
+    for center in centers:
+        shape = ax.viewLim.corners()[[0, 1, 3, 2]] - center
+        for other in centers - center:
+            shape = _nearer_part(shape, other)
+        shapes.append(shape + center)
+    tints = [to_rgba(colour(looks[j]), TINT) for j in range(len(centers))]
+    tiles = PolyCollection(shapes, facecolors=tints, edgecolors="white", linewidths=1.5, zorder=0)
+    tiles.set_gid("regions")
+    ax.add_collection(tiles, autolim=False)
+
+
+def _nearer_part(shape: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """Cut from a convex polygon all that is nearer to `other` than to the origin."""
+    beyond = (shape @ other - other @ other / 2).tolist()
+    if max(beyond, default=0) <= 0:
+        return shape
+    kept = []
+    for i, (corner, now) in enumerate(zip(shape, beyond, strict=True)):
+        before = beyond[i - 1]
+        if (before <= 0) != (now <= 0):
+            kept.append(corner + (shape[i - 1] - corner) * now / (now - before))
+        if now <= 0:
+            kept.append(corner)
+    return np.reshape(kept, (-1, 2))
+
+
+def regions_by(
+    ax: Axes, predict: Callable[[np.ndarray], np.ndarray], looks: Looks = IN_ORDER
+) -> None:
+    """Tint the frame by any rule that labels points: another metric, say, or a tree."""
+    xs, ys = np.linspace(*ax.get_xlim(), 321), np.linspace(*ax.get_ylim(), 241)
+    middles = np.meshgrid((xs[1:] + xs[:-1]) / 2, (ys[1:] + ys[:-1]) / 2)
+    labels = predict(np.dstack(middles).reshape(-1, 2)).reshape(middles[0].shape)
+    # One strip for each stretch of equal labels in a row paints far sooner than an image.
+    row, first = np.nonzero(np.diff(labels, prepend=-2))
+    last = np.nonzero(np.diff(labels, append=-2))[1] + 1
+    across, up = xs[np.c_[first, last, last, first]], ys[np.c_[row, row, row + 1, row + 1]]
+    strips = np.dstack([across, up])
+    for j in np.unique(labels):
+        outline = Path.make_compound_path_from_polys(strips[labels[row, first] == j])
+        tile = PathPatch(outline, fc=colour(looks[j]), alpha=TINT, lw=0, zorder=0, snap=False)
+        tile.set(gid=f"region {j}", transform=ax.transData)
+        ax.add_artist(tile)

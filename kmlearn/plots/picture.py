@@ -1,0 +1,145 @@
+"""A figure of one or more panels that can be drawn again and again, quickly.
+
+Most of matplotlib's time goes on building axes and lettering their ticks. A Picture builds its
+axes once, and remembers the pixels of each empty panel for as long as its axes look the same.
+"""
+
+import struct
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
+
+from kmlearn.plots.style import STYLE
+
+Panels = dict[str, Axes]
+
+MARGINS = np.array([[62, 44], [-14, -26]])  # pixels for labels: left, bottom; right, top
+STILL_DENSITY = 1.5  # saved pictures have this many pixels to each of the page's
+REMEMBERED = 48  # empty panels
+
+
+class Picture:
+    """Panels laid out by letters: "AB" is two side by side, "AB;AC" a tall one and two short.
+
+    >>> picture = Picture("AB", size=(600, 250))
+    >>> with picture.drawing() as panels:
+    ...     lines = panels["A"].plot([1, 2, 3])
+    >>> picture
+    <Picture of 2 panels>
+    """
+
+    def __init__(self, layout: str = "A", size: tuple[int, int] = (900, 400)) -> None:
+        self.size = size
+        self.figure = Figure(figsize=(size[0] / 100, size[1] / 100))
+        self.canvas: Any = FigureCanvasAgg(self.figure)
+        self.cells = _cells(layout)
+        self.empty: dict[tuple, Any] = {}
+        with matplotlib.rc_context(STYLE):
+            self.panels = {name: self._add_panel(cell) for name, cell in self.cells.items()}
+
+    def _add_panel(self, cell: Bbox) -> Axes:
+        ax = self.figure.add_axes(Bbox(cell.get_points() + MARGINS / self.size).bounds)
+        ax.locator_params(nbins=5)
+        # Fixed places line the labels up, and spare matplotlib measuring every tick.
+        width, height = ax.get_position().size * self.size
+        ax.xaxis.set_label_coords(0.5, -25 / height)
+        ax.yaxis.set_label_coords(-45 / width, 0.5)
+        return ax
+
+    @contextmanager
+    def drawing(self) -> Iterator[Panels]:
+        """Wipe the panels and lend them out. Labels, ticks and scales stay as they were."""
+        with matplotlib.rc_context(STYLE):
+            for ax in self.panels.values():
+                for artist in _contents(ax):
+                    artist.remove()
+                ax.containers.clear()
+                ax.set_prop_cycle(None)
+                ax.set_title("")
+                ax.relim()
+                ax.set_autoscale_on(True)
+            yield self.panels
+
+    def png(self, width: int, effort: int = 1) -> bytes:
+        """The picture as it stands, `width` pixels across. `effort` is zlib's level."""
+        dpi = 100 * width / self.size[0]
+        if dpi != self.figure.dpi:
+            self.figure.set_dpi(dpi)
+            self.empty.clear()
+        self.canvas.get_renderer().clear()
+        with matplotlib.rc_context(STYLE):
+            for name, ax in self.panels.items():
+                self._paint_empty(name, ax)
+            for ax in self.panels.values():
+                for artist in sorted(_contents(ax), key=Artist.get_zorder):
+                    ax.draw_artist(artist)
+                ax.draw_artist(ax.title)
+        return _as_png(np.asarray(self.canvas.buffer_rgba()), effort)
+
+    def _paint_empty(self, name: str, ax: Axes) -> None:
+        ax.apply_aspect()
+        key = (name, *_appearance(ax))
+        if key in self.empty:
+            self.canvas.restore_region(self.empty[key])
+            return
+        cell = self.cells[name].transformed(self.figure.transFigure)
+        self.figure.patch.set_clip_box(cell.padded(1))
+        self.figure.draw_artist(self.figure.patch)
+        if ax.axison:
+            for part in [*ax.spines.values(), ax.xaxis, ax.yaxis]:
+                ax.draw_artist(part)
+        if len(self.empty) == REMEMBERED:
+            del self.empty[next(iter(self.empty))]
+        self.empty[key] = self.canvas.copy_from_bbox(cell.padded(1))
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+        return self.png(round(STILL_DENSITY * self.size[0]), effort=9), {"width": self.size[0]}
+
+    def __repr__(self) -> str:
+        return f"<Picture of {len(self.panels)} panel{'s' * (len(self.panels) > 1)}>"
+
+
+def _cells(layout: str) -> dict[str, Bbox]:
+    """The part of the figure, from 0 to 1 each way, that each letter covers."""
+    grid = np.array([list(row) for row in reversed(layout.split(";"))])
+    cells = {}
+    for name in sorted(set(layout) - {";"}):
+        places = np.argwhere(name == grid.T)
+        cells[name] = Bbox(np.array([places.min(axis=0), places.max(axis=0) + 1]) / grid.T.shape)
+    return cells
+
+
+def _contents(ax: Axes) -> list[Artist]:
+    """All that has been drawn in a panel."""
+    drawn = [*ax.images, *ax.collections, *ax.patches, *ax.lines, *ax.texts, *ax.artists]
+    legend = ax.get_legend()
+    return [*drawn, legend] if legend else drawn
+
+
+def _appearance(ax: Axes) -> Iterator[Any]:
+    """Whatever decides how a panel looks with nothing in it."""
+    yield ax.axison, ax.bbox.bounds, ax.get_xlim(), ax.get_ylim()
+    for axis in (ax.xaxis, ax.yaxis):
+        ticks = list(axis.get_majorticklocs())
+        yield axis.get_scale(), axis.get_label_text(), *ticks
+        yield tuple(axis.get_major_formatter().format_ticks(ticks))
+
+
+def _as_png(rgba: np.ndarray, effort: int) -> bytes:
+    """Pillow tries every PNG filter on every row. With none, this takes a third of the time."""
+    height, width, _ = rgba.shape
+    rows = np.pad(rgba.reshape(height, -1), [(0, 0), (1, 0)])  # each begins with its filter, 0
+    header = struct.pack(">IIBBBBB", width, height, 8, 6, 0, 0, 0)  # 8 bits a channel, RGBA
+    png = b"\x89PNG\r\n\x1a\n"
+    for chunk in [b"IHDR" + header, b"IDAT" + zlib.compress(rows.data, effort), b"IEND"]:
+        png += struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
+    return png

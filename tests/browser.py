@@ -1,0 +1,133 @@
+"""Real JupyterLab in real Chromium, for the browser tests and the slider benchmark."""
+
+import json
+import os
+import secrets
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+from playwright.sync_api import sync_playwright
+
+NAMES = ["chromium", "chromium-browser", "google-chrome", "chrome"]
+CHROMIUM = next(filter(None, map(shutil.which, NAMES)), None)
+PATIENCE = 240  # seconds; only a broken page or a very busy machine uses them
+
+
+def wait_for(condition, what, pause=time.sleep):
+    deadline = time.monotonic() + PATIENCE
+    while not (result := condition()):
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"Gave up waiting for {what}.")
+        pause(0.05)
+    return result
+
+
+@contextmanager
+def server(home):
+    """Run `kmlearn lab` on home/course, apart from the user's own Jupyter. Yields its address."""
+    token, log = secrets.token_hex(), home / "server.log"
+    env = os.environ | {"JUPYTER_TOKEN": token, "TQDM_DISABLE": "1"}
+    env |= {f"JUPYTER_{name}_DIR": str(home / name) for name in ("CONFIG", "DATA", "RUNTIME")}
+    command = [sys.executable, "-m", "kmlearn", "lab", str(home / "course"), "--no-browser"]
+    command += ["--expose-app-in-browser"]
+    with log.open("wb") as output:
+        process = subprocess.Popen(command, env=env, stdout=output, stderr=output)
+
+    def address():
+        assert process.poll() is None, log.read_text(encoding="utf-8")
+        if b"is running at" in log.read_bytes():
+            info = next((home / "RUNTIME").glob("jpserver-*.json"))
+            return json.loads(info.read_text(encoding="utf-8"))["url"]
+
+    try:
+        yield wait_for(address, "JupyterLab to start"), token
+    finally:
+        process.terminate()
+        process.wait()
+
+
+@contextmanager
+def jupyterlab(home):
+    """Yields `open_notebook(name, **page_options)`, a context manager that gives a Tab."""
+    with server(home) as (url, token), sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=CHROMIUM)
+
+        @contextmanager
+        def open_notebook(name, **options):
+            page = chromium.new_page(**{"viewport": {"width": 1280, "height": 720}} | options)
+            page.set_default_timeout(PATIENCE * 1000)
+            tab = Tab(page, url)
+            space = secrets.token_hex(4)
+            page.goto(f"{url}lab/workspaces/{space}/tree/notebooks/{name}?token={token}")
+            tab.wait_until_idle()
+            try:
+                yield tab
+            finally:
+                page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
+                page.close()
+
+        yield open_notebook
+        chromium.close()
+
+
+class Tab:
+    """One open notebook. Requests for anything but our own server are refused, and listed."""
+
+    def __init__(self, page, url):
+        self.page = page
+        self.outside = []
+        home = urlsplit(url).netloc
+        page.route(lambda url: urlsplit(url).netloc not in (home, ""), self._refuse)
+
+    def _refuse(self, route):
+        self.outside.append(route.request.url)
+        route.abort()
+
+    def command(self, name):
+        self.page.evaluate("async name => { await jupyterapp.commands.execute(name) }", name)
+
+    def wait_for(self, condition, what):
+        return wait_for(condition, what, lambda seconds: self.page.wait_for_timeout(1000 * seconds))
+
+    def wait_until_idle(self):
+        self.page.wait_for_function(
+            "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus == 'idle'"
+        )
+
+    def run_all(self):
+        """Run every cell, and return the notebook as it then stands."""
+        self.command("notebook:clear-all-cell-outputs")
+        self.command("notebook:run-all-cells")
+        self.wait_until_idle()
+        return self.page.evaluate("jupyterapp.shell.currentWidget.model.toJSON()")
+
+    def show_cell(self, index):
+        """Scroll to a cell, which JupyterLab may not have drawn yet, and return it."""
+        self.page.evaluate(
+            "i => jupyterapp.shell.currentWidget.content.scrollToItem(i, 'start')", index
+        )
+        return self.page.locator(f'.jp-Notebook .jp-Cell[data-windowed-list-index="{index}"]')
+
+    def settle(self):
+        """Wait until the kernel has dealt with all that was sent to it, held-back values too."""
+        self.page.evaluate("""async () => {
+            const kernel = jupyterapp.shell.currentWidget.sessionContext.session.kernel;
+            for (let round = 0; round < 3; round++) {
+                await new Promise(requestAnimationFrame);
+                await kernel.requestExecute({code: "", silent: true}).done;
+            }
+        }""")
+
+
+def pixels(explorer):
+    """What an explorer's picture shows, once it has loaded."""
+    return explorer.locator(".km-picture").evaluate("""async image => {
+        while (!image.complete) await new Promise(requestAnimationFrame);
+        const canvas = Object.assign(document.createElement("canvas"), {width: 600, height: 300});
+        canvas.getContext("2d").drawImage(image, 0, 0, 600, 300);
+        return canvas.toDataURL();
+    }""")
