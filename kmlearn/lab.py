@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
-from jupyter_server.serverapp import ServerApp
+from jupyter_server import serverapp
 from jupyterlab.handlers.announcements import NeverCheckForUpdate
 from jupyterlab.labapp import LabApp
 from nbformat.sign import NotebookNotary
@@ -78,8 +78,8 @@ def trust_lessons() -> None:
 
 def working_folder(argv: list[str]) -> Path:
     """Find DIR with Jupyter's own parser, which knows that 9000 belongs to `--port 9000`."""
-    aliases = {**ServerApp.class_traits()["aliases"].default(), **LabApp.aliases}
-    flags = {**ServerApp.class_traits()["flags"].default(), **LabApp.flags}
+    aliases: dict[Any, str] = serverapp.aliases | LabApp.aliases
+    flags: dict[Any, Any] = serverapp.flags | LabApp.flags
     parser = KVArgParseConfigLoader(argv, aliases=aliases, flags=flags)
     options = parser.load_config().ServerApp
     named = list(parser.extra_args)
@@ -88,7 +88,7 @@ def working_folder(argv: list[str]) -> Path:
     if len(named) > 1:
         raise ValueError(f"give one folder, not {named}. Put a name with spaces in quotes.")
     if named:
-        return Path(named[0]).expanduser().resolve()
+        return Path(named[0]).resolve()
     here = Path.cwd()
     return here if here.name == DEFAULT_FOLDER else here / DEFAULT_FOLDER
 
@@ -97,13 +97,14 @@ def hide_extensions(handler: object, page: dict[str, Any]) -> dict[str, Any]:
     return {**page, "disabledExtensions": [*page["disabledExtensions"], *UNWANTED_IN_PAGE]}
 
 
-def settings() -> Config:
+def settings(folder: Path) -> Config:
     """Our defaults, which the learner's options override. The token and address stay Jupyter's."""
     config = Config()
     config.LabApp.default_url = f"/lab/tree/{START_PAGE}"
     config.LabApp.news_url = None
     config.LabApp.check_for_updates_class = NeverCheckForUpdate
     config.LabApp.extension_manager = "readonly"
+    config.ServerApp.root_dir = str(folder)
     config.ServerApp.allow_root = True
     config.ServerApp.jpserver_extensions = dict.fromkeys(UNWANTED_IN_SERVER, False)
     config.ServerApp.tornado_settings = {"page_config_hook": hide_extensions}
@@ -118,6 +119,7 @@ def main(argv: list[str]) -> int:
     if {"-h", "--help"} & set(argv):
         print(USAGE)
         return 0
+    argv = list(map(os.path.expanduser, argv))  # Windows' shells leave ~ as it is
     try:
         folder = working_folder(argv)
         copy_course(folder)
@@ -128,6 +130,5 @@ def main(argv: list[str]) -> int:
     print(f"Your copy of the course is in {folder}", flush=True)
     # `!kmlearn ...` in a cell must work even if this environment was never activated.
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
-    # Jupyter serves the first folder that it is given.
-    LabApp.initialize_server([str(folder), *argv], config=settings()).start()
+    LabApp.initialize_server(argv, config=settings(folder)).start()
     return 0
