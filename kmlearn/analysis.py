@@ -95,7 +95,8 @@ def chosen_values(
             raise ValueError(f"Cannot cluster on column {name!r}: {why_unused(table[name])}.")
         for row in np.flatnonzero(np.isinf(numbers))[:1]:
             raise ValueError(
-                f"Row {row + 1} of column {name!r} is infinite. Mend it, or give {option('na_values', 'inf')}."
+                f"Row {row + 1} of column {name!r} is infinite. "
+                f"Mend it, or give {option('na_values', 'inf')}."
             )
     return pd.DataFrame(values).reset_index(drop=True), unused
 

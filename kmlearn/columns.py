@@ -41,17 +41,17 @@ def why_unused(column: pd.Series, yes_no: bool = False) -> str | None:
         return "it is empty"
     if re.fullmatch(r"cluster( \(\d+\))?", str(column.name)):
         return "it looks like an earlier result"
+    if yes_no:
+        numbers = as_numbers(column)
+        traits = numbers is not None and numbers.dropna().isin([0, 1]).all()
+        return None if traits else "it is not yes/no or 0/1, as Jaccard distance needs"
     if column.dtype.kind in "iufb":
         return "it looks like an id" if looks_like_id(column) else None
-    if as_numbers(column.dropna().head(200)) is not None and (why := why_text(column)):
-        return why
-    if yes_no and as_numbers(column) is not None:
-        return None
     return why_text(column) or "it holds text"
 
 
 def unused_columns(table: pd.DataFrame, yes_no: bool = False) -> dict[Any, str]:
-    """The columns to leave out, each with its reason. With `yes_no`, such words count as 1, 0."""
+    """The columns to leave out, each with its reason. With `yes_no`, only traits are used."""
     reasons = {name: why_unused(column, yes_no) for name, column in table.items()}
     return {name: why for name, why in reasons.items() if why}
 

@@ -56,7 +56,8 @@ def describe_steps(steps: Iterable[Step], data: Prepared) -> Iterator[str]:
         elif step.split:
             yield f"Split {step.iteration}: objective {step.cost:.8g}"
             j, new = step.split.cluster, len(old)
-            yield f"  cluster {j}: old {old[j]}  new {centers[j]} and, as cluster {new}, {centers[new]}"
+            yield f"  cluster {j}: old {old[j]}  new {centers[j]}"
+            yield f"  cluster {new}: split from it, at {centers[new]}"
         elif step.kind == "update" or step.swap:
             yield f"Iteration {step.iteration}" + (", a swap" if step.swap else "")
             for j in [step.swap.cluster] if step.swap else range(len(centers)):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 import pandas as pd
 
@@ -13,8 +14,10 @@ MISSING = frozenset(
 )
 # Full-width forms, the true minus sign, and the narrow spaces that group thousands.
 PLAIN = {0xFF01 + i: 0x21 + i for i in range(94)} | str.maketrans("−￥’\xa0\u202f\u2009", "-¥'   ")  # type: ignore[operator]
-UNIT = re.compile(r" ?([$€£¥₹%]) ?")
-CODE = re.compile(r"0\d+|\d{16,}")  # as a number it would lose its zeros or its last digits
+UNIT = re.compile(r" ?([$€£¥₹%￥％]) ?")
+# As a number, such a cell would lose its zeros or its last digits.
+CODE = re.compile(r"^ *(0\d+|\d{16,}) *$", re.MULTILINE)
+DEBIT = re.compile(r"^\(([\d.,' ]+)\)$|^([\d.,' ]+)-$", re.MULTILINE)  # accountants' (5) and 5-
 
 
 def number_pattern(decimal: str, groups: str) -> re.Pattern[str]:
@@ -26,34 +29,39 @@ def number_pattern(decimal: str, groups: str) -> re.Pattern[str]:
 NUMBER = {".": number_pattern(".", ", '"), ",": number_pattern(",", ". '")}
 
 
-def bare(cell: str) -> str:
-    """A cell in ASCII, without its currency or per cent sign."""
-    return UNIT.sub("", cell.translate(PLAIN).strip(), count=1)
+def bare(cells: str) -> str:
+    """Cells, one a line, in ASCII and without their currency or per cent signs."""
+    return DEBIT.sub(r"-\1\2", UNIT.sub("", cells.translate(PLAIN).strip()))
 
 
-def marks(cell: str) -> set[str]:
+@lru_cache(maxsize=2**16)
+def marks(cell: str) -> frozenset[str]:
     """The decimal marks under which a cell is a number: 1,234 has two, and a word has none."""
     cell = bare(cell)
-    return {mark for mark, pattern in NUMBER.items() if pattern.fullmatch(cell)}
+    return frozenset(mark for mark, pattern in NUMBER.items() if pattern.fullmatch(cell))
 
 
 def is_word(cell: str, missing: frozenset[str] = MISSING) -> bool:
     return cell.strip() not in missing and not marks(cell)
 
 
+def values(cells: str, decimal: str) -> list[float]:
+    """The numbers in bare cells, one a line."""
+    ungrouped = re.sub("[, ']" if decimal == "." else "[. ']", "", cells)
+    return [float(cell) for cell in ungrouped.replace(",", ".").splitlines()]
+
+
 def value(cell: str, decimal: str) -> float:
-    groups = "[, ']" if decimal == "." else "[. ']"
-    return float(re.sub(groups, "", bare(cell)).replace(",", "."))
+    return values(bare(cell), decimal)[0]
 
 
 def shared_marks(cells: Iterable[str]) -> set[str]:
     """The decimal marks under which every one of the cells is a number."""
-    possible = {".", ","}
-    for cell in cells:
-        possible &= marks(cell)
-        if not possible:
-            break
-    return possible
+    stripped = [cell.strip() for cell in cells]
+    plain = bare("\n".join(stripped)).split("\n") if stripped else []
+    if len(plain) != len(stripped):  # a cell of several lines
+        return set()
+    return {mark for mark, pattern in NUMBER.items() if all(map(pattern.fullmatch, plain))}
 
 
 def to_numbers(
@@ -62,22 +70,21 @@ def to_numbers(
     """Convert a column of text, or return None if any cell would not survive it."""
     if not shared_marks(cell for cell in column.head(50) if cell.strip() not in missing):
         return None  # most text shows itself at once
-    cells = [cell for cell in column.unique() if cell.strip() not in missing]
-    possible = shared_marks(cells) & set(decimal or ".,")
-    units = {unit for cell in cells for unit in UNIT.findall(cell.translate(PLAIN))}
-    if not possible or len(units) > 1 or any(CODE.fullmatch(bare(cell)) for cell in cells):
-        return None
-    if not cells and column.str.strip().any():
+    cells = [cell for cell in column.unique().tolist() if cell.strip() not in missing]
+    if not cells and any(cell.strip().isalpha() for cell in column.unique()):
         return None  # nothing but NA may well be Namibia
-    marked = next((cell for cell in cells if re.search(r"[.,]\d{3}", bare(cell))), None)
-    if len(possible) == 2 and marked and not likely:
+    possible = shared_marks(cells) & set(decimal or ".,")
+    typed = "\n".join(cell.strip() for cell in cells)
+    if not possible or len(set(UNIT.findall(typed))) > 1 or CODE.search(plain := bare(typed)):
+        return None
+    if len(possible) == 2 and not likely and (marked := re.search(r".*[.,]\d{3}", plain)):
         raise ValueError(
-            f"{marked!r} in column {column.name!r} may be a decimal or a number in thousands. "
+            f"{marked[0]!r} in column {column.name!r} may be a decimal or a number in thousands. "
             f"Give the decimal mark: {option('decimal', '.')} or {option('decimal', ',')}."
         )
     mark = possible.pop() if len(possible) == 1 else likely or "."
-    numbers = column.map({cell: value(cell, mark) for cell in cells}).astype(float)
-    whole = numbers.notna().all() and not any(re.search(f"[{mark}a-zA-Z]", bare(c)) for c in cells)
+    numbers = column.map(dict(zip(cells, values(plain, mark)))).astype(float)
+    whole = numbers.notna().all() and not re.search(f"[{mark}a-zA-Z]", plain)
     return numbers.astype("int64") if whole and numbers.abs().max() < 2**53 else numbers
 
 
@@ -88,8 +95,8 @@ def why_text(column: pd.Series) -> str | None:
     if not sample or 2 * sum(map(is_word, sample)) > len(sample):
         return None
     cells = [cell for cell in present.unique() if cell.strip() not in MISSING]
-    if code := next((cell for cell in cells if CODE.fullmatch(bare(cell))), None):
-        return f"it holds codes such as {code!r}"
+    if code := CODE.search("\n".join(cells)):
+        return f"it holds codes such as {code[1]!r}"
     if word := next(filter(is_word, cells), None):
         row = int((column.astype(str) == word).to_numpy().argmax()) + 1
         advice = f"if that means missing, give {option('na_values', word[:40])}"

@@ -9,7 +9,7 @@ from typing import Any
 
 import pandas as pd
 
-from kmlearn.tables.cells import NUMBER, bare, marks, value
+from kmlearn.tables.cells import CODE, UNIT, bare, marks, value
 from kmlearn.tables.reading import TableFile, unique_names
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
@@ -114,33 +114,30 @@ def write_workbook(cells: pd.DataFrame, path: Path, file: TableFile | None) -> N
 
 def number_columns(cells: pd.DataFrame, file: TableFile | None) -> list[list[Any]]:
     """For each cell, the number that its text stands for, or None."""
-    columns: list[list[Any]] = [[None] * len(cells) for _ in cells.columns]
-    for i, (_, column) in enumerate(file.table.items() if file else ()):
-        numeric = column.dtype.kind in "iuf"
-        if numeric:
-            columns[i][: len(column)] = column.tolist()
-        if file and i < len(file.positions) and file.positions[i] in file.layout.numeric:
-            for row in range(len(column) if numeric else 0, len(cells)):  # totals; mixed columns
-                text = (
-                    cells.iat[row, i] if numeric else column.iat[row] if row < len(column) else ""
-                )
-                plain = isinstance(text, str) and file.decimal in marks(text)
-                if plain and not re.fullmatch(r"0\d+|\d{16,}", text):
-                    columns[i][row] = value(text, file.decimal)
-    return columns
+    if file is None:
+        return [[None] * len(cells)] * cells.shape[1]
+
+    def number(text: str) -> float | None:
+        plain = file.decimal in marks(text) and not CODE.match(text)
+        return value(text, file.decimal) if plain else None
+
+    columns = []
+    for i, (_, column) in enumerate(file.table.items()):
+        known = column.tolist() if column.dtype.kind in "iuf" else []
+        rest = cells.iloc[len(known) :, i].tolist()  # totals, or a column with a stray word
+        mostly_numbers = known or file.positions[i] in file.layout.numeric
+        columns.append(known + [number(text) if mostly_numbers else None for text in rest])
+    return columns + [[None] * len(cells)] * (cells.shape[1] - len(columns))
 
 
 def formatted(cell: Any, typed: str) -> Any:
     """Give a number the format that shows it as typed: 1.50 with its zero, 12% with its sign."""
-    digits = bare(typed)
-    if (places := re.search(r"[.,](\d*0)$", digits)) and NUMBER["."].fullmatch(
-        digits.replace(",", ".")
-    ):
-        if float(digits.replace(",", ".").replace(" ", "").replace("'", "")) == cell.value:
-            cell.number_format = "0." + "0" * min(len(places[1]), 30)
-    if unit := re.search(r"[$€£¥₹%]", typed):
-        parts = [f'"{unit[0]}"', cell.number_format]
-        cell.number_format = "".join(
-            parts if unit.start() < 2 and unit[0] != "%" else reversed(parts)
+    parts = re.fullmatch(r"[-+]?(.*)[.,](\d*0)", bare(typed))
+    if parts and re.sub(r"\D", "", parts[1]) == str(int(abs(cell.value))):  # not 1,200
+        cell.number_format = "0." + "0" * min(len(parts[2]), 30)
+    if unit := UNIT.search(typed):
+        after = unit.end() == len(typed)
+        cell.number_format = (
+            f'{cell.number_format}"{unit[1]}"' if after else f'"{unit[1]}"{cell.number_format}'
         )
     return cell

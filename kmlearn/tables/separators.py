@@ -11,6 +11,7 @@ from kmlearn.tables.cells import marks
 
 SPACE = " "  # stands for any run of spaces and tabs
 SEPARATORS = "\t;,|，"  # of two that fit, the earlier wins: 1,5;2,5 has decimal commas
+QUOTED = r'"(?<![^\s,;|]")(?:[^"]++|"")*+"'  # a cell in quotes, and not the inches of 5" pipe
 
 
 class Row(NamedTuple):
@@ -59,7 +60,7 @@ def rows_of(text: str, sep: str) -> Iterator[Row]:
 
 def sniff(text: str) -> str:
     """Ask `csv.Sniffer`, showing it only what cannot mislead it."""
-    head = re.sub(r'(?<![^\s,;|])"(?:[^"]|"")*+"', "text", text[:1_000_000].lstrip())
+    head = re.sub(QUOTED, "text", text[:1_000_000].lstrip())
     lines = [line for line in head.split("\n")[:1000] if line.strip()]
     lines = ([line for line in lines if not line.startswith(("# ", "##", "%"))] or lines)[:100]
     if not lines or spaced_numbers(lines[len(lines) // 2 :]):

@@ -17,7 +17,7 @@ MAX_LINES = 10_000_000
 MAX_COLUMNS = 20_000
 MAX_CELLS = 100_000_000
 # A table has too few words to tell a hundred code pages apart: GBK would pass for Korean.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_32", "gb18030", "cp1252"]
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "gb18030", "cp1252"]
 
 
 @dataclass
@@ -73,7 +73,7 @@ def load(file: str | Path | bytes, encoding: str | None, sheet: str | int | None
 
 
 def from_text(data: bytes, encoding: str | None) -> Source:
-    advice = f"name its encoding, as in {option('encoding', 'big5')}"
+    advice = f"name its encoding, as in {option('encoding', 'utf-8')}"
     notes = []
     if encoding:
         try:
