@@ -3,10 +3,11 @@
 import numpy as np
 from numpy import ndarray as Array
 
-from kmlearn.kernels.nearest import Bounds
-from kmlearn.kernels.pairs import dense, is_sparse, squares_to_own
-from kmlearn.kernels.sums import transfer, transfer_sparse
-from kmlearn.metrics import directions, mean, mean_direction
+from kmlearn.kernels.distances import to_own_center
+from kmlearn.kernels.bounds import Bounds
+from kmlearn.kernels.pairs import dense, is_sparse
+from kmlearn.kernels.sums import add_rows, add_sparse_rows
+from kmlearn.metrics import directions, euclidean, mean, mean_direction
 from kmlearn.points import Points, too_few
 
 
@@ -14,12 +15,18 @@ class Assigner:
     """Assign and update under any metric."""
 
     def __init__(self, points: Points, k: int) -> None:
-        self.points, self.k = points, k
-        self.nearest = Bounds(points.X).nearest if points.dense_euclidean else points.nearest
+        self.points, self.k, self.each_center = points, k, np.arange(k, dtype=np.int32)
+        self.bounds = Bounds(points.X, k) if points.dense_euclidean else None
 
-    def assign(self, centers: Array) -> tuple[Array, Array]:
-        """Label every row, first moving any centre that would get none to the costliest row."""
-        labels = self.nearest(centers)
+    def nearest(self, centers: Array, moves: Array | None) -> Array:
+        return self.bounds.nearest(centers, moves) if self.bounds else self.points.nearest(centers)
+
+    def assign(self, centers: Array, moves: Array | None = None) -> tuple[Array, Array]:
+        """Label every row, first moving any centre that would get none to the costliest row.
+
+        `moves` is how far each centre has gone since the last call.
+        """
+        labels = self.nearest(centers, moves)
         repairs = 0
         while np.count_nonzero(sizes := self.count(labels)) < self.k:
             costs = self.points.weights * self.points.own_costs(centers, labels)
@@ -27,9 +34,9 @@ class Assigner:
             # A row that a centre has moved to is never the costliest again, if the metric is sound.
             if costs.max() == 0 or repairs > len(self.points):
                 raise too_few(self.k, int(np.count_nonzero(sizes)))
-            centers = centers.copy()
+            old, centers = centers, centers.copy()
             centers[sizes.argmin()] = self.points.rows([int(costs.argmax())])[0]
-            labels = self.nearest(centers)
+            labels = self.nearest(centers, self.moves(old, centers))
         return centers, labels
 
     def count(self, labels: Array) -> Array:
@@ -44,9 +51,10 @@ class Assigner:
 
     def moves(self, old: Array, new: Array) -> Array:
         """How far each centre went, by the metric's own distance."""
-        if self.points.metric.name == "euclidean":
-            return np.sqrt(squares_to_own(old, new, np.arange(self.k, dtype=np.int32)))
         distances, moves = self.points.metric.distances, np.zeros(self.k)
+        if distances is euclidean:
+            to_own_center(old, new, self.each_center, moves)
+            return np.sqrt(moves)
         for j in np.flatnonzero((old != new).any(axis=1)):
             moves[j] = distances(old[j : j + 1], new[j : j + 1])[0, 0]
         return moves
@@ -57,21 +65,24 @@ class MeanAssigner(Assigner):
 
     def __init__(self, points: Points, k: int) -> None:
         super().__init__(points, k)
-        self.labels = np.full(len(points), -1, np.int32)
-        self.sums, self.lost = np.zeros((2, k, points.X.shape[1] + 1))
-        self.sizes = np.zeros(k, np.int64)
+        self.labels: Array | None = None
+        self.totals, self.sizes = np.zeros((2, k, points.X.shape[1] + 1)), np.zeros(k, np.int64)
         X = points.X
         self.X = (X.indptr, X.indices, X.data) if is_sparse(X) else X
-        self.transfer = transfer_sparse if is_sparse(X) else transfer
+        self.add = add_sparse_rows if is_sparse(X) else add_rows
 
     def count(self, labels: Array) -> Array:
-        weights = self.points.weights
-        self.transfer(self.X, weights, self.labels, labels, self.sums, self.lost, self.sizes)
+        if self.labels is None:
+            rows = np.arange(len(labels))
+        else:
+            (rows,) = (labels != self.labels).nonzero()
+            self.add(self.X, rows, self.points.weights, -1, self.labels, self.totals, self.sizes)
+        self.add(self.X, rows, self.points.weights, 1, labels, self.totals, self.sizes)
         self.labels = labels
         return self.sizes
 
     def update(self, centers: Array, labels: Array) -> Array:
-        totals = self.sums + self.lost
+        totals = self.totals[0] + self.totals[1]
         means = totals[:, :-1] / totals[:, -1:]
         return means if self.points.metric.center is mean else directions(means, centers)
 

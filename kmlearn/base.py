@@ -118,7 +118,9 @@ class Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin,
         if not hasattr(self, "labels_"):
             check_is_fitted(self)
         rows = checks.as_rows(X)
-        validate_data(self, X, skip_check_array=True, reset=False)
+        names = type(X) is not np.ndarray or hasattr(self, "feature_names_in_")
+        if names or rows.shape[1] != self.n_features_in_:  # It outlasts a small prediction.
+            validate_data(self, X, skip_check_array=True, reset=False)
         return checks.points_of(rows, sample_weight, self._fitted_metric)
 
     def _centers(self) -> Array:
@@ -133,11 +135,12 @@ class Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin,
     def _seeds(self) -> list[int]:
         """A seed for each run. More restarts only add seeds, so they never do worse."""
         state = self.random_state
-        if state is None or isinstance(state, np.random.RandomState):
+        if isinstance(state, Generator):
+            state = state.integers(2**63)
+        elif state is None or isinstance(state, np.random.RandomState):
             state = (state or np.random).randint(2**31 - 1)
-        elif not isinstance(state, Generator):
-            checks.whole_number("random_state", state, least=0)
-        return np.random.default_rng(state).integers(2**63, size=self._restarts()).tolist()
+        first = checks.whole_number("random_state", state, least=0)
+        return [first + run * 2**64 for run in range(self._restarts())]
 
     def _restarts(self) -> int:
         return self.n_init if isinstance(self.init, str) or callable(self.init) else 1

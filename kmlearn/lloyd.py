@@ -22,7 +22,7 @@ class StopRule:
         """Why the run should end with the iteration from `before` to `after`, if it should."""
         if not np.count_nonzero(before.labels != after.labels):
             return "no label changed"
-        if after.moves.max() <= self.threshold:
+        if not np.count_nonzero(after.moves > self.threshold):
             return "no centre moved more than the threshold"
         if self.min_gain and before.cost - after.cost < self.min_gain * before.cost:
             return "the cost improved by less than min_gain"
@@ -48,7 +48,7 @@ def lloyd(points: Points, centers: Array, stop: StopRule) -> Iterator[Step]:
         moves = assigner.moves(before.centers, centers)
         yield step("update")
 
-        centers, labels = assigner.assign(centers)
+        centers, labels = assigner.assign(centers, moves)
         if centers is not updated:  # A cluster went empty, and its centre jumped.
             moves = assigner.moves(before.centers, centers)
         after = step("assign")

@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 from numpy import ndarray as Array
 
-from kmlearn.kernels.nearest import Bounds
+from kmlearn.kernels.bounds import Bounds
 from kmlearn.kernels.pairs import Rows, dense, is_sparse, squares_to_own
 from kmlearn.kernels.runtime import blocks, in_threads
 from kmlearn.metrics import METRICS, Metric, euclidean, squared_euclidean
@@ -79,7 +79,7 @@ class Points:
     def nearest(self, centers: Rows) -> Array:
         """Label each row with its nearest centre. Ties go to the lowest number."""
         if self.dense_euclidean:
-            return Bounds(self.X).nearest(centers)
+            return Bounds(self.X, len(centers)).nearest(centers)
         labels = self.by_block(lambda b: self.costs(centers, b).argmin(axis=1), centers.shape[0])
         return np.concatenate(labels).astype(np.int32)
 

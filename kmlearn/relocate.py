@@ -10,7 +10,7 @@ import numpy as np
 from numpy import ndarray as Array
 from numpy.random import Generator
 
-from kmlearn.kernels.nearest import Bounds
+from kmlearn.kernels.bounds import Bounds
 from kmlearn.lloyd import StopRule, lloyd
 from kmlearn.points import Points, TooFewPoints
 from kmlearn.progress import progress
@@ -86,8 +86,9 @@ def with_fewer(points: Points, centers: Array, k: int) -> Array:
 def losses(points: Points, centers: Array) -> tuple[Array, Array]:
     """Each row's nearest centre, and how much more it would cost at the second nearest."""
     if points.dense_euclidean:
-        bounds = Bounds(points.X)
-        return bounds.nearest(centers), bounds.lower**2 - bounds.upper**2
+        bounds = Bounds(points.X, len(centers))
+        labels, margins = bounds.nearest(centers), bounds.margins
+        return labels, margins * (margins + 2 * np.sqrt(points.own_costs(centers, labels)))
 
     def work(block: slice) -> tuple[Array, Array]:
         costs = points.costs(centers, block)

@@ -26,7 +26,7 @@ def dense(rows: Rows) -> Array:
 def dot(rows: Rows, centers: Rows) -> Array:
     """`rows @ centers.T` as a dense table."""
     if not is_sparse(rows):
-        with one_blas_thread():
+        with one_blas_thread:
             return np.asarray(rows @ centers.T)
     if is_sparse(centers):
         return dense(rows @ centers.T)
@@ -63,7 +63,7 @@ def table(rows: Rows, centers: Rows, kind: int) -> Array:
 def _dense_table(A: Array, B: Array, kind: int, out: Array | None = None) -> Array:
     out = np.empty((len(A), len(B))) if out is None else out
     if kind != MANHATTAN and A.shape[1] > 16 and min(out.shape) >= 16:
-        with one_blas_thread():
+        with one_blas_thread:
             products.all_pairs(A, B, kind == EUCLIDEAN, out)
     else:
         distances.all_pairs(A, B, kind, out)

@@ -8,6 +8,7 @@ rounding may have spoilt is worked out again the plain way.
 import numpy as np
 from numpy import ndarray as Array
 
+from kmlearn.kernels.distances import ROUNDING
 from kmlearn.kernels.runtime import kernel, summing_kernel
 
 TILE = 256
@@ -30,7 +31,7 @@ def shift(X: Array, rows: Array, origin: Array, scale: float, out: Array, norms:
 def all_pairs(A: Array, B: Array, root: bool, out: Array) -> None:
     """Set out[i, j] to the squared distance from A[i] to B[j], or to its root."""
     k, d = B.shape
-    rows = np.arange(np.uintp(max(k, TILE)))
+    rows = np.arange(max(k, TILE)).view(np.uintp)
     a, a_norms, b, b_norms = np.empty((TILE, d)), np.empty(TILE), np.empty((k, d)), np.empty(k)
     shift(B, rows[:k], B[0], 1.0, b, b_norms)
     for start in range(0, len(A), TILE):
@@ -53,25 +54,26 @@ def all_pairs(A: Array, B: Array, root: bool, out: Array) -> None:
 
 @kernel
 def screen(
-    X: Array,
-    rows: Array,
-    origin: Array,
-    scale: float,
-    small: Array,
-    small_norms: Array,
-    labels: Array,
-    upper: Array,
-    lower: Array,
+    X: Array, rows: Array, centers: Array, drift: Array, labels: Array, margins: Array, close: Array
 ) -> int:
-    """Label the rows that single precision can decide. Keep the rest in `rows`, and count them.
+    """Label the rows that single precision can decide. List the rest in `close`, and count them.
 
-    `small` holds the centres, shifted and scaled. The bounds allow for the worst rounding.
+    The margins allow for the worst that rounding can do.
     """
-    k, d = small.shape
+    (k, d), origin, longest = centers.shape, centers[0], 1e-290
+    small, small_norms = np.empty((k, d), np.float32), np.empty(k)
+    each_center = np.empty(k, np.uintp)
+    for j in range(k):
+        each_center[j] = j
+    shift(centers, each_center, origin, 1.0, small, small_norms)
+    for norm in small_norms:
+        longest = max(longest, norm)
+    scale = 1 / np.sqrt(longest)
+    shift(centers, each_center, origin, scale, small, small_norms)
     tile, norms = np.empty((TILE, d), np.float32), np.empty(TILE)
     products, scratch = np.empty((k, TILE), np.float32), np.empty((3, TILE), np.float32)
     best, runner_up, label = scratch[0], scratch[1], scratch[2]
-    error, count = (d + 16) * 2.0**-23, 0
+    error, zero, unit, count = (d + 16) * 2.0**-23, np.float32(0), 1 / scale, 0
     for start in range(0, len(rows), TILE):
         m = min(TILE, len(rows) - start)
         shift(X, rows[start : start + m], origin, scale, tile, norms)
@@ -80,20 +82,20 @@ def screen(
         for p in range(m):
             best[p], runner_up[p], label[p] = np.inf, np.inf, 0.0
         for j in range(k):
-            norm = np.float32(small_norms[j])
-            for p in range(m):
-                new, old = norm - dots[j, p] - dots[j, p], best[p]
-                label[p] = max(label[p], np.float32(j) if new < old else np.float32(0))
-                runner_up[p] = min(runner_up[p], max(old, new))
-                best[p] = min(old, new)
+            length = np.float32(small_norms[j])
+            for p in range(m):  # As in `search`.
+                new, old = length - dots[j, p] - dots[j, p], best[p]
+                label[p] = max(label[p], np.float32(j) if new < old else zero) + zero
+                runner_up[p] = min(runner_up[p], max(old, new)) + zero
+                best[p] = min(old, new) + zero
         for p in range(m):
             i, slack = rows[start + p], error * (norms[p] + 1)  # No small centre is longer than 1.
             near, far = norms[p] + best[p] + slack, norms[p] + runner_up[p] - slack
             if near < far and norms[p] < 1e60:  # Past that, single precision overflows.
-                labels[i] = label[p]
-                upper[i], lower[i] = np.sqrt(near) / scale, np.sqrt(far) / scale
+                nearest, lead = np.uint32(label[p]), (np.sqrt(far) - np.sqrt(near)) * unit
+                labels[i], margins[i] = nearest, lead + drift[nearest] * (1 - ROUNDING)
             else:
-                rows[count] = i
+                close[count] = i
                 count += 1
     return count
 

@@ -3,9 +3,8 @@
 import os
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import Any, TypeVar
 
@@ -46,7 +45,7 @@ def blocks(n: int, work_per_row: float) -> list[slice]:
 
 def in_threads(work: Callable[[slice], T], parts: list[slice]) -> list[T]:
     """`[work(part) for part in parts]`, on every core."""
-    if len(parts) == 1 or _state.__dict__.get("busy"):
+    if len(parts) == 1 or getattr(_state, "busy", False):
         return [work(part) for part in parts]
     waiting = deque(enumerate(parts))
     results: list[Any] = [None] * len(parts)
@@ -68,24 +67,30 @@ def in_threads(work: Callable[[slice], T], parts: list[slice]) -> list[T]:
     return results
 
 
-@contextmanager
-def one_blas_thread() -> Iterator[None]:
-    """Keep matrix products from starting threads of their own on top of ours."""
-    with _lock:
-        if not _users:
-            _limit.enter_context(_blas().limit(limits=1))
-        _users.append(None)
-    try:
-        yield
-    finally:
-        with _lock:
-            _users.pop()
-            if not _users:
-                _limit.close()
+class OneBlasThread:
+    """Inside this context, matrix products start no threads of their own on top of ours."""
+
+    def __init__(self) -> None:
+        self.lock, self.users = threading.Lock(), 0
+        self.before: list[tuple[Any, int]] = []
+
+    def __enter__(self) -> None:
+        with self.lock:  # The setting is global, so the first in changes it, the last restores it.
+            if not self.users:
+                self.before = [(library, library.get_num_threads()) for library in _blas()]
+                for library, _ in self.before:
+                    library.set_num_threads(1)
+            self.users += 1
+
+    def __exit__(self, *error: object) -> None:
+        with self.lock:
+            self.users -= 1
+            for library, threads in [] if self.users else self.before:
+                library.set_num_threads(threads)
 
 
-_state, _lock, _limit = threading.local(), threading.Lock(), ExitStack()
-_users: list[None] = []
+one_blas_thread = OneBlasThread()
+_state = threading.local()
 
 
 def _next(waiting: deque[T]) -> T | None:
@@ -102,5 +107,7 @@ def _pool(process: int) -> ThreadPoolExecutor:
 
 
 @cache
-def _blas() -> ThreadpoolController:
-    return ThreadpoolController().select(user_api="blas")
+def _blas() -> list[Any]:
+    import scipy.linalg  # noqa: F401  Numba's products use SciPy's BLAS, which must be loaded.
+
+    return ThreadpoolController().select(user_api="blas").lib_controllers

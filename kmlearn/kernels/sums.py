@@ -2,7 +2,7 @@
 
 Adding a huge number and later taking it away would wipe out the small ones. So beside each total
 we keep what rounding has lost from it (Knuth's two-sum): the true total is `sums + lost`.
-The last column holds the total weight, and a label of -1 means "in no cluster yet".
+The last column holds the total weight.
 """
 
 import numpy as np
@@ -19,42 +19,35 @@ def add(total: float, lost: float, value: float) -> tuple[float, float]:
 
 
 @kernel
-def transfer(
-    X: Array, weights: Array, old: Array, new: Array, sums: Array, lost: Array, sizes: Array
+def add_rows(
+    X: Array, rows: Array, weights: Array, sign: int, labels: Array, totals: Array, sizes: Array
 ) -> None:
-    """Take each relabelled row out of its old cluster's total and put it in the new one's."""
-    d = X.shape[1]
-    for i in range(len(new)):
-        if new[i] == old[i] or weights[i] == 0:
-            continue
-        for joins in range(old[i] < 0, 2):
-            j, sign = np.uint32(new[i] if joins else old[i]), 2 * joins - 1
-            weight = sign * weights[i]
-            for f in range(d):
-                sums[j, f], lost[j, f] = add(sums[j, f], lost[j, f], weight * X[i, f])
-            sums[j, d], lost[j, d] = add(sums[j, d], lost[j, d], weight)
-            sizes[j] += sign
+    """Put `rows` into the clusters that `labels` names, or with sign -1 take them out."""
+    sums, lost, d = totals[0], totals[1], X.shape[1]
+    for row in rows:
+        i = np.uintp(row)
+        j, weight = np.uint32(labels[i]), sign * weights[i]
+        for f in range(d):
+            sums[j, f], lost[j, f] = add(sums[j, f], lost[j, f], weight * X[i, f])
+        sums[j, d], lost[j, d] = add(sums[j, d], lost[j, d], weight)
+        sizes[j] += sign * (weight != 0)
 
 
 @kernel
-def transfer_sparse(
+def add_sparse_rows(
     X: tuple[Array, Array, Array],
+    rows: Array,
     weights: Array,
-    old: Array,
-    new: Array,
-    sums: Array,
-    lost: Array,
+    sign: int,
+    labels: Array,
+    totals: Array,
     sizes: Array,
 ) -> None:
-    starts, columns, values = X
-    for i in range(len(new)):
-        if new[i] == old[i] or weights[i] == 0:
-            continue
-        for joins in range(old[i] < 0, 2):
-            j, sign = np.uint32(new[i] if joins else old[i]), 2 * joins - 1
-            weight = sign * weights[i]
-            for entry in range(starts[i], starts[i + 1]):
-                f = columns[entry]
-                sums[j, f], lost[j, f] = add(sums[j, f], lost[j, f], weight * values[entry])
-            sums[j, -1], lost[j, -1] = add(sums[j, -1], lost[j, -1], weight)
-            sizes[j] += sign
+    (starts, columns, values), sums, lost = X, totals[0], totals[1]
+    for i in rows:
+        j, weight = labels[i], sign * weights[i]
+        for entry in range(starts[i], starts[i + 1]):
+            f = columns[entry]
+            sums[j, f], lost[j, f] = add(sums[j, f], lost[j, f], weight * values[entry])
+        sums[j, -1], lost[j, -1] = add(sums[j, -1], lost[j, -1], weight)
+        sizes[j] += sign * (weight != 0)
