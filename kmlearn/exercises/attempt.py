@@ -56,15 +56,18 @@ def _limited(function: Callable) -> Callable:
     """Count the lines that the learner's code runs. Unlike an alarm, this works on Windows."""
 
     def limited(*args: Any, **kwargs: Any) -> Any:
-        lines, deadline = 0, time.monotonic() + MOST_SECONDS
+        lines, line, deadline = 0, 0, time.monotonic() + MOST_SECONDS
 
         def count(frame: FrameType, event: str, arg: Any) -> Any:
-            nonlocal lines
+            nonlocal lines, line
             if not _beside(function, frame):
                 return None
-            lines += 1
+            # Stop only where a loop goes round: Python mishandles an error as `except` begins.
+            going_round = event == "line" and frame.f_lineno <= line
+            lines, line = lines + 1, frame.f_lineno
             # A few slow lines are no loop: a library may be compiling.
-            if lines > MOST_LINES or (lines > 200 and time.monotonic() > deadline):
+            too_long = lines > MOST_LINES or (lines > 200 and time.monotonic() > deadline)
+            if too_long and (going_round or event == "call"):
                 raise EndlessLoop
             return count
 

@@ -106,12 +106,6 @@ class Exercise:
                 "wrong",
                 "Your function was still looping, so it was stopped. What ends the loop?",
             )
-        if got.error:
-            place = f"Line {got.where.lineno} of your cell" if got.where else "Calling it"
-            line = f", `{got.where.line}`," if got.where and got.where.line else ""
-            return "wrong", f"{place}{line} raised {type(got.error).__name__}: {got.error}"
-        if got.value is None:
-            return "wrong", "Your function returned nothing. Is a `return` missing?"
         if self.bug and self._alike(function, self.bug):
             return "not attempted", "The bug is still there. This input shows it."
         for mistake in self.mistakes:
@@ -119,6 +113,12 @@ class Exercise:
                 return "mistake", mistake.message
             if not mistake.spot and self._alike(function, mistake.example):
                 return "mistake", mistake.message
+        if got.error:
+            place = f"Line {got.where.lineno} of your cell" if got.where else "Calling it"
+            line = f", `{got.where.line}`," if got.where and got.where.line else ""
+            return "wrong", f"{place}{line} raised {type(got.error).__name__}: {got.error}"
+        if got.value is None:
+            return "wrong", "Your function returned nothing. Is a `return` missing?"
         return "wrong", "This is the smallest input tried on which your answer differs."
 
     def _alike(self, function: Callable, example: Callable) -> bool:

@@ -105,6 +105,10 @@ UPDATE = Exercise(
             "You averaged along the wrong axis: across each row, not down each column.",
             lambda X, labels, k: [X[labels == j].mean(1) for j in range(k)],
         ),
+        Mistake(
+            "You averaged along the wrong axis, so each cluster's mean has its own length.",
+            lambda X, labels, k: np.array([X[labels == j].mean(1) for j in range(k)]),
+        ),
         Mistake("You summed each cluster's points, but did not divide.", by_cluster("sum")),
         Mistake(
             "You divided by the number of all the points. Divide by the cluster's own size.",
@@ -135,7 +139,11 @@ SSE = Exercise(
     praise="You can now tell which of two clusterings is better.",
     mistakes=[
         Mistake("You summed distances, not squared distances.", by_gaps(np.sum)),
-        Mistake("You averaged. SSE is the sum.", by_gaps(lambda gaps: np.mean(gaps**2))),
+        Mistake("You averaged over the points. Sum.", by_gaps(lambda gaps: np.mean(gaps**2))),
+        Mistake(
+            "You averaged over the points and their columns. Sum.",
+            lambda X, labels, C: by_gaps(np.linalg.norm)(X, labels, C) ** 2 / X.size,
+        ),
         Mistake(
             "You took the square root of the total. Leave it squared.", by_gaps(np.linalg.norm)
         ),

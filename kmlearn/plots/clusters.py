@@ -73,7 +73,8 @@ def centers(ax: Axes, centers: np.ndarray, looks: Looks = IN_ORDER) -> None:
 
 @cache
 def _numeral(number: int) -> Path:
-    outline = TextPath((0, 0), str(number), prop=FontProperties(["DejaVu Sans"], weight="bold"))
+    font = FontProperties(family="DejaVu Sans", weight="bold")
+    outline = TextPath((0, 0), str(number), prop=font)
     middle = outline.get_extents().get_points().mean(axis=0)
     return outline.transformed(Affine2D().translate(*-middle))
 
@@ -84,7 +85,7 @@ def trails(ax: Axes, history: np.ndarray) -> None:
     ways.set_gid("trails")
     ax.add_collection(ways, autolim=False)
     dots(ax, history[1:].reshape(-1, 2), "stops", marker="o", ms=3.5, mfc=INK, mew=0, zorder=3)
-    dots(ax, history[0], "starts", marker="o", ms=9, mfc="white", mec=INK, mew=1.2, zorder=4)
+    dots(ax, history[0], "starts", marker="o", ms=11, mfc="none", mec=INK, mew=1.4, zorder=4)
 
 
 def regions(ax: Axes, centers: np.ndarray, looks: Looks = IN_ORDER) -> None:

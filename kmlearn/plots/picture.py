@@ -48,7 +48,7 @@ class Picture:
 
     def _add_panel(self, cell: Bbox) -> Axes:
         ax = self.figure.add_axes(Bbox(cell.get_points() + MARGINS / self.size).bounds)
-        ax.locator_params(nbins=5)
+        ax.locator_params(nbins=6, steps=[1, 2, 5, 10])
         # Fixed places line the labels up, and spare matplotlib measuring every tick.
         width, height = ax.get_position().size * self.size
         ax.xaxis.set_label_coords(0.5, -25 / height)
@@ -94,6 +94,7 @@ class Picture:
         cell = self.cells[name].transformed(self.figure.transFigure)
         self.figure.patch.set_clip_box(cell.padded(1))
         self.figure.draw_artist(self.figure.patch)
+        self.figure.patch.set_clip_box(None)
         if ax.axison:
             for part in [*ax.spines.values(), ax.xaxis, ax.yaxis]:
                 ax.draw_artist(part)

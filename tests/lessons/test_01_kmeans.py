@@ -1,0 +1,129 @@
+"""Lesson 1: the explorer draws what scikit-learn finds, and the checks know learners' code."""
+
+import numpy as np
+import pytest
+from course import drawn
+from scipy.spatial.distance import cdist
+from sklearn.cluster import KMeans as SklearnKMeans
+
+from kmlearn import KMeans, datasets
+from kmlearn.exercises.kmeans import check
+from kmlearn.explore.kmeans import explore_kmeans, load
+
+DATA = ["four blobs", "penguins", *datasets.SHAPES]
+
+
+def assert_shows(explorer, X, labels, centers):
+    for j, center in enumerate(centers):
+        np.testing.assert_allclose(drawn(explorer, "A", f"center {j}").get_xydata(), [center])
+        np.testing.assert_array_equal(
+            drawn(explorer, "A", f"points {j}").get_xydata(), X[labels == j]
+        )
+    cost = ((X - centers[labels]) ** 2).sum()
+    assert drawn(explorer, "B", "cost now").get_ydata() == pytest.approx([cost])
+    assert f"SSE {cost:,.1f}." in explorer.screen.caption
+
+
+@pytest.mark.parametrize("data", DATA)
+def test_every_k_ends_where_scikit_learn_does(data):
+    explorer, (X, _) = explore_kmeans(data), load(data)
+    for k in range(1, 13):
+        start = explorer.move(k=k).now.start
+        start = start + np.random.default_rng(k).normal(0, 1e-3, start.shape)  # break ties
+        model = SklearnKMeans(k, init=start, n_init=1, tol=0).fit(X)
+        assert_shows(explorer.move(start=start), X, model.labels_, model.cluster_centers_)
+
+
+@pytest.mark.parametrize("data", DATA)
+def test_the_threshold_matters_and_matches_a_direct_fit(data):
+    explorer, (X, _), lengths = explore_kmeans(data, 5), load(data), set()
+    for threshold in np.linspace(0, 1, 8) ** 2 * explorer.controls["threshold"].max:
+        explorer.move(threshold=threshold)
+        model = KMeans(5, init=explorer.now.start, threshold=threshold).fit(X)
+        assert_shows(explorer, X, model.labels_, model.cluster_centers_)
+        assert list(drawn(explorer, "C", "threshold").get_ydata()) == [threshold] * 2
+        assert model.stop_reason_ in explorer.screen.caption
+        lengths.add(model.n_iter_)
+    assert len(lengths) >= 3
+
+
+def test_every_half_step_matches_a_plain_loop():
+    explorer, X = explore_kmeans("four blobs", 4, at_end=False), datasets.blobs()
+    trail = [explorer.now.start]
+    for step in range(len(explorer.now.run)):
+        explorer.move(step=step)
+        if step % 2 == 0:
+            labels = cdist(X, trail[-1]).argmin(axis=1)
+        else:
+            trail.append(np.array([X[labels == j].mean(axis=0) for j in range(4)]))
+        assert_shows(explorer, X, labels, trail[-1])
+        for j, way in enumerate(drawn(explorer, "A", "trails").get_segments()):
+            moves = np.linalg.norm(np.diff(trail, axis=0)[:, j], axis=1)
+            np.testing.assert_allclose(
+                drawn(explorer, "C", f"moves {j}").get_ydata(), moves, atol=1e-9
+            )
+            assert np.linalg.norm(np.diff(way, axis=0), axis=1).sum() == pytest.approx(moves.sum())
+    assert "Stopped" in explorer.screen.caption
+
+
+def test_a_dragged_start_outlives_k_and_threshold_but_not_a_new_start():
+    explorer = explore_kmeans("four blobs", 3)
+    explorer.controls["start"].move(0, [0.5, 0.5])
+    start = explorer.now.start
+    explorer.move(k=6, threshold=0.5)
+    np.testing.assert_array_equal(drawn(explorer, "A", "starts").get_xydata()[:3], start)
+    explorer.controls["seed"].click()
+    assert cdist(explorer.now.start, datasets.blobs()).min(axis=1).max() == 0
+
+
+def test_a_centre_with_no_points_is_explained():
+    explorer = explore_kmeans("four blobs", 2, at_end=False)
+    assert "jumped" not in explorer.screen.caption
+    assert "jumped" in explorer.move(start=np.array([[0.0, 0], [50, 50]])).screen.caption
+
+
+def loop(move, stop=max, keep_new=True):
+    def kmeans(X, centers, threshold):
+        while True:
+            labels = cdist(X, centers).argmin(axis=1)
+            new = np.array([X[labels == j].mean(axis=0) for j in range(len(centers))])
+            if stop(move(shift) for shift in new - centers) <= threshold:
+                return new if keep_new else centers
+            centers = new
+
+    return kmeans
+
+
+def groups(X, labels, k):
+    return [X[labels == j] for j in range(k)]
+
+
+# Answers as learners write them, which share no code with the checks.
+ANSWERS = [
+    ("assign", lambda X, C: [int(((C - x) ** 2).sum(1).argmin()) for x in X], "Right"),
+    ("assign", lambda X, C: len(C) - 1 - cdist(X, C)[:, ::-1].argmin(1), "Right"),
+    ("assign", lambda X, C: [abs(C - x).sum(1).argmin() for x in X], "Manhattan"),
+    ("assign", lambda X, C: [((C - x).sum(1) ** 2).argmin() for x in X], "cancel"),
+    ("assign", lambda X, C: [((C - x) ** 2).sum(1).min() for x in X], "which one"),
+    ("assign", lambda X, C: [((X - c) ** 2).sum(1).argmin() for c in C], "other axis"),
+    ("assign", lambda X, C: [((C - x)[:, :2] ** 2).sum(1).argmin() for x in X], "smallest input"),
+    ("update", lambda *args: [(sum(g) / len(g)).tolist() for g in groups(*args)], "Right"),
+    ("update", lambda *args: np.array([g.mean() for g in groups(*args)]), "axis=0"),
+    ("update", lambda *args: [[g.mean()] * g.shape[1] for g in groups(*args)], "axis=0"),
+    ("update", lambda *args: [g.mean(axis=1) for g in groups(*args)], "wrong axis"),
+    ("update", lambda *args: np.array([g.mean(axis=1) for g in groups(*args)]), "wrong axis"),
+    ("sse", lambda X, y, C: np.linalg.norm(X - C[y]) ** 2, "Right"),
+    ("sse", lambda X, y, C: np.linalg.norm(X - C[y], axis=1).sum(), "not squared"),
+    ("sse", lambda X, y, C: ((X - C[y]) ** 2).mean(), "averaged"),
+    ("sse", lambda X, y, C: (cdist(X, C).min(1) ** 2).sum(), "nearest centre"),
+    ("kmeans", loop(np.linalg.norm), "Right"),
+    ("kmeans", loop(np.linalg.norm, keep_new=False), "before the last update"),
+    ("kmeans", loop(np.linalg.norm, stop=min), "one centre settles"),
+    ("kmeans", loop(lambda shift: shift @ shift), "square root"),
+    ("kmeans", loop(lambda shift: np.linalg.norm(shift) + 1e-300), "still looping"),
+]
+
+
+@pytest.mark.parametrize(("name", "answer", "feedback"), ANSWERS)
+def test_learners_answers(name, answer, feedback):
+    assert feedback in repr(check(answer, name))

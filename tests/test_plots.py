@@ -1,0 +1,102 @@
+"""The quick way of painting gives matplotlib's own pixels, and the plots say what is so."""
+
+from io import BytesIO
+
+import matplotlib
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+from scipy.spatial.distance import cdist
+
+from kmlearn.plots import clusters, style
+from kmlearn.plots.picture import Picture
+
+X = np.random.default_rng(0).normal(size=(60, 2))
+
+
+def paint(picture, scale, name="x", width=600):
+    with picture.drawing() as panels:
+        clusters.frame(panels["A"], scale * X, (name, "y"))
+        clusters.points(panels["A"], scale * X, np.arange(60) % 3)
+        panels["B"].bar([1, 2], [scale, 2], label="bars")
+        panels["B"].legend()
+        panels["B"].set_title(f"Scale {scale}")
+    return np.asarray(Image.open(BytesIO(picture.png(width))))
+
+
+@pytest.mark.parametrize("width", [600, 847, 1200])
+def test_a_kept_picture_looks_as_a_new_one_would(width):
+    kept = Picture("AB", (600, 250))
+    for scale, name in [(1, "x"), (500, "x"), (1, "other"), (1, "x"), (500, "x")]:
+        new = paint(Picture("AB", (600, 250)), scale, name, width)
+        np.testing.assert_array_equal(paint(kept, scale, name, width), new)
+        assert new.shape[1] == width and (new[..., 3] == 255).all()
+
+
+def test_the_pixels_are_those_of_a_full_redraw():
+    picture = Picture("AB", (600, 250))
+    quick = paint(picture, 3)
+    with matplotlib.rc_context(style.STYLE):
+        picture.canvas.draw()
+    differing = (quick != np.asarray(picture.canvas.buffer_rgba())).any(axis=2)
+    assert differing.mean() < 0.002  # spines lie under the bars, not over them
+
+
+@pytest.mark.filterwarnings("error")
+def test_dollars_in_a_name_are_not_a_formula():
+    picture = Picture("AB", (600, 250))
+    paint(picture, 1, r"$\nonsense{ and $")
+    assert not picture.panels["A"].xaxis.label.get_parse_math()
+
+
+@pytest.mark.filterwarnings("error")  # matplotlib warns of each character that it draws as a box
+@pytest.mark.skipif(len(style.STYLE["font.family"]) == 1, reason="no Chinese font is installed")
+def test_chinese_names_are_legible():
+    one, other = (paint(Picture("AB", (600, 250)), 1, name) for name in ["密度", "含糖"])
+    assert (one != other).any()
+
+
+def test_ninety_clusters_each_look_different():
+    assert len({(style.colour(j), style.marker(j)) for j in range(90)}) == 90
+
+
+def test_colours_stay_put_when_clusters_are_renumbered_split_or_merged():
+    steady, labels = style.SteadyColours(), np.repeat([0, 1, 2], 10)
+    steady(labels)
+    assert steady(2 - labels)[2 - labels].tolist() == labels.tolist()
+    assert steady(np.repeat([3, 0, 1, 2], [7, 3, 10, 10])).tolist() == [3, 1, 2, 0]
+    assert steady(np.repeat([1, 0], [20, 10])).tolist() == [2, 1]
+
+
+@pytest.mark.parametrize("spread", [(1, 100), (100, 1), (0, 0)])
+def test_a_frame_holds_every_point_and_keeps_circles_round(spread):
+    with Picture().drawing() as panels:
+        clusters.frame(ax := panels["A"], X * spread)
+    assert ax.viewLim.count_contains(X * spread) == len(X)
+    across, up = ax.bbox.size / ax.viewLim.size
+    assert across == pytest.approx(up, rel=1e-4)
+
+
+@given(st.integers(1, 25), st.integers(0, 1000))
+def test_each_point_lies_in_the_region_of_its_nearest_centre(k, seed):
+    centers = np.random.default_rng(seed).normal(scale=3, size=(k, 2))
+    with Picture().drawing() as panels:
+        clusters.frame(panels["A"], X)
+        clusters.regions(panels["A"], centers)
+    inside = [path.contains_points(X) for path in panels["A"].collections[0].get_paths()]
+    np.testing.assert_array_equal(np.transpose(inside), np.eye(k)[cdist(X, centers).argmin(1)])
+
+
+def test_regions_by_any_rule():
+    centers = X[:4]
+    with Picture().drawing() as panels:
+        clusters.frame(panels["A"], X)
+        clusters.regions_by(panels["A"], lambda grid: cdist(grid, centers, "cityblock").argmin(1))
+    distances = cdist(X, centers, "cityblock")
+    clear = np.diff(np.sort(distances)[:, :2]).ravel() > 0.1
+    for j, tile in enumerate(panels["A"].patches):
+        inside = tile.get_path().contains_points(X[clear])
+        np.testing.assert_array_equal(inside, distances[clear].argmin(1) == j)
+    assert len(panels["A"].patches) == 4
