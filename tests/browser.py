@@ -1,7 +1,7 @@
 """Real JupyterLab in real Chromium, for the browser tests and the slider benchmark."""
 
-import json
 import os
+import re
 import secrets
 import shutil
 import subprocess
@@ -33,15 +33,16 @@ def server(home):
     env = os.environ | {"JUPYTER_TOKEN": token, "TQDM_DISABLE": "1"}
     env |= {f"JUPYTER_{name}_DIR": str(home / name) for name in ("CONFIG", "DATA", "RUNTIME")}
     command = [sys.executable, "-m", "kmlearn", "lab", str(home / "course"), "--no-browser"]
-    command += ["--expose-app-in-browser"]
+    # Away from 8888, which the user's own server or another test's may be about to take.
+    command += [f"--port={20000 + secrets.randbelow(10000)}", "--expose-app-in-browser"]
     with log.open("wb") as output:
         process = subprocess.Popen(command, env=env, stdout=output, stderr=output)
 
     def address():
-        assert process.poll() is None, log.read_text(encoding="utf-8")
-        if b"is running at" in log.read_bytes():
-            info = next((home / "RUNTIME").glob("jpserver-*.json"))
-            return json.loads(info.read_text(encoding="utf-8"))["url"]
+        printed = log.read_text(encoding="utf-8", errors="replace")
+        assert process.poll() is None, printed
+        if port := re.search(r"http://127\.0\.0\.1:(\d+)/", printed):
+            return f"http://127.0.0.1:{port[1]}/"
 
     try:
         yield wait_for(address, "JupyterLab to start"), token

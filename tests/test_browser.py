@@ -120,9 +120,12 @@ def test_fits_a_narrow_window_and_is_sharp(scratch):
 
 def test_play_goes_from_the_start_to_the_end(scratch):
     tab, explorer = scratch(KMEANS)
+    explorer.locator(".km-caption").evaluate("""caption => {
+        window.told = "";
+        new MutationObserver(() => told += caption.textContent).observe(caption, {childList: true});
+    }""")
     explorer.locator(".widget-play button").first.click()
-    explorer.get_by_text("Iteration 1, update").or_(explorer.get_by_text("Start:")).wait_for()
-    explorer.get_by_text("Stopped: no label changed").wait_for()
+    tab.page.wait_for_function("told.startsWith('Start:') && told.endsWith('no label changed.')")
 
 
 def test_values_passed_during_a_slow_frame_are_skipped_not_queued(scratch):

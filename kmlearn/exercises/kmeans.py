@@ -1,7 +1,7 @@
 """Lesson 1's checks: assign, update, SSE, the loop, and a bug to find."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 
 import numpy as np
 from numpy import ndarray as Array
@@ -127,7 +127,7 @@ UPDATE = Exercise(
 )
 
 
-def by_gaps(rule: Callable[[Array], float]) -> Callable:
+def by_gaps(rule: Callable) -> Callable:
     """A score made from the distance between each point and its own centre."""
     return lambda X, labels, centers: rule(cdist(X, centers)[np.arange(len(X)), labels])
 
@@ -177,7 +177,8 @@ def stopping(done: Callable[[Array, float], bool], late: int = 0) -> Callable:
     return centers_then
 
 
-lengths = partial(np.linalg.norm, axis=1)
+def lengths(shifts: Array) -> Array:
+    return np.linalg.norm(shifts, axis=1)
 
 
 def final_centers(X: Array, centers: Array, threshold: float) -> Array:

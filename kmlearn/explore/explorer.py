@@ -125,7 +125,7 @@ class Explorer:
             return []
         ax = self.picture.panels[self.handles.panel]
         places = (ax.transData - self.picture.figure.transFigure).transform(self.handles.value)
-        box = ax.get_position().extents.tolist()
+        box = list(map(float, ax.get_position().extents))
         return [
             {"label": f"{self.handles.label} {i}", "x": x, "y": y, "box": box}
             for i, (x, y) in enumerate(places.tolist())

@@ -57,7 +57,7 @@ function render({ model, el }) {
     while (handles.length < wanted.length) handles.push(addHandle(handles.length));
     wanted.forEach(({ label, x, y }, index) => {
       handles[index].title = `${label}: drag it, or use the arrow keys`;
-      place(handles[index], x, y);
+      if (!handles[index].matches(":active")) place(handles[index], x, y);
     });
   }
 

@@ -30,8 +30,8 @@ TINT = 0.11  # how strongly a region is coloured
 def frame(ax: Axes, X: np.ndarray, names: Sequence[str] = ("x₁", "x₂")) -> None:
     """Fit the axes round X, with a unit as long across as up, so that near looks near."""
     low, high = X.min(axis=0), X.max(axis=0)
-    box = ax.bbox.size / ax.bbox.size.max()
-    reach = 0.56 * box.round(6) * (np.max((high - low) / box.round(6)) or 1.0)
+    shape = np.array([round(ax.bbox.width / ax.bbox.height, 6), 1])
+    reach = 0.56 * shape * (np.max((high - low) / shape) or 1.0)
     (left, bottom), (right, top) = (low + high) / 2 - reach, (low + high) / 2 + reach
     ax.set(xlim=(left, right), ylim=(bottom, top), xlabel=names[0], ylabel=names[1])
 
@@ -58,7 +58,7 @@ def points(
     """Each point in its cluster's colour and shape; grey if it has no label, or a negative one."""
     labels = np.full(len(X), -1) if labels is None else labels
     size = float(np.clip(24 / len(X) ** 0.28, 1.5, 9))
-    for j in np.unique(labels):
+    for j in np.unique(labels).tolist():
         shade, shape = (GREY, "o") if j < 0 else (colour(looks[j]), marker(looks[j]))
         dots(ax, X[labels == j], f"points {j}", color=shade, marker=shape, ms=size, mew=0)
 
@@ -129,7 +129,7 @@ def regions_by(
     last = np.nonzero(np.diff(labels, append=-2))[1] + 1
     across, up = xs[np.c_[first, last, last, first]], ys[np.c_[row, row, row + 1, row + 1]]
     strips = np.dstack([across, up])
-    for j in np.unique(labels):
+    for j in np.unique(labels).tolist():
         outline = Path.make_compound_path_from_polys(strips[labels[row, first] == j])
         tile = PathPatch(outline, fc=colour(looks[j]), alpha=TINT, lw=0, zorder=0, snap=False)
         tile.set(gid=f"region {j}", transform=ax.transData)

@@ -50,7 +50,7 @@ class Picture:
         ax = self.figure.add_axes(Bbox(cell.get_points() + MARGINS / self.size).bounds)
         ax.locator_params(nbins=6, steps=[1, 2, 5, 10])
         # Fixed places line the labels up, and spare matplotlib measuring every tick.
-        width, height = ax.get_position().size * self.size
+        width, height = np.multiply(ax.get_position().size, self.size)
         ax.xaxis.set_label_coords(0.5, -25 / height)
         ax.yaxis.set_label_coords(-45 / width, 0.5)
         return ax
