@@ -1,8 +1,10 @@
 """Lesson 1: the explorer draws what scikit-learn finds, and the checks know learners' code."""
 
+import re
+
 import numpy as np
 import pytest
-from course import drawn
+from course import LESSONS, drawn, read
 from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans as SklearnKMeans
 
@@ -127,3 +129,13 @@ ANSWERS = [
 @pytest.mark.parametrize(("name", "answer", "feedback"), ANSWERS)
 def test_learners_answers(name, answer, feedback):
     assert feedback in repr(check(answer, name))
+
+
+def test_the_saved_outputs_bear_out_the_prose():
+    cells = {cell.id: cell for cell in read(LESSONS[0]).cells}
+    assert "more than the threshold" in cells["classic-trace"].outputs[0].text
+    assert "scikit-learn agrees: True" in cells["agree"].outputs[0].text
+    buggy, right = re.findall(r"(\d+) good", cells["bug-count"].outputs[0].text)
+    assert 10 * int(buggy) < int(right)
+    steps = KMeans(2, init=[[0, 0], [3, 1]]).steps([[0, 0], [0, 2], [3, 1], [11, 1]])
+    assert [step.cost for step in steps][:4] == pytest.approx([68, 34, 27, 8])
