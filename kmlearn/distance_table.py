@@ -11,8 +11,8 @@ from kmlearn.metrics import Metric, column_sums
 from kmlearn.points import Points
 from kmlearn.progress import progress
 
-KEPT_ROWS = 1_500  # Up to here, keeping every distance is cheaper than measuring again.
-KEPT_CUSTOM_ROWS = 5_000  # A metric written in Python is far slower to ask twice.
+KEPT_ROWS = 2_000  # Up to here, a batch's distances are kept for the next pass.
+KEPT_CUSTOM_ROWS = 5_000  # A metric written in Python is so slow that no pair is asked twice.
 
 
 def look_up(rows: Array, numbers: Array) -> Array:
@@ -29,36 +29,35 @@ class DistanceTable:
     def __init__(self, points: Points) -> None:
         self.points, self.weights, n = points, points.weights, len(points)
         self.matrix: Array | None = points.X if points.metric is PRECOMPUTED else None
-        self.small = n <= (KEPT_CUSTOM_ROWS if points.metric.name == "custom" else KEPT_ROWS)
-        self._kept: dict[bytes, Array] = {}
-        if self.small and self.matrix is None:
-            width = min(64, self.widest)
-            columns = [np.arange(i, min(i + width, n)) for i in range(0, n, width)]
-            self.matrix = np.hstack([self.to(c) for c in progress(columns, "Measuring distances")])
+        self.kept: dict[bytes, Array] = {}
+        # How many candidates to take at once. Sparse ones are made dense, so fewer of those.
+        self.widest = min(128, 1 + 2**22 // points.X.shape[1])
+        if points.metric.name == "custom" and n <= KEPT_CUSTOM_ROWS:
+            matrix, width = np.empty((n, n)), min(16, self.widest)
+            for i in progress(range(0, n, width), "Measuring distances"):
+                matrix[:, i : i + width] = self.to(np.arange(i, min(i + width, n)))
+            self.matrix = matrix
 
-    @property
-    def widest(self) -> int:
-        """How many candidates to take at once. Sparse ones are made dense, so fewer of those."""
-        return int(np.clip(2**22 // self.points.X.shape[1], 1, 128))
-
-    def to(self, candidates: Array, rows: Array | slice = slice(None)) -> Array:
-        """A line for each of `rows`, and a column for each candidate."""
-        if self.matrix is None and isinstance(rows, slice):
-            return dense(self.points.costs(self.points.rows(candidates), rows))
+    def to(self, candidates: Array, rows: Array | None = None) -> Array:
+        """A line for each of `rows` (by default all), and a column for each candidate."""
         if self.matrix is None:
-            return self.points.take(rows).costs(self.points.rows(candidates))
-        if isinstance(rows, slice):
-            return self.matrix[rows].take(candidates, axis=1)
+            points = self.points if rows is None else self.points.take(rows)
+            return dense(points.costs(self.points.rows(candidates)))
+        if rows is None:
+            return self.matrix.take(candidates, axis=1)
         return self.matrix[np.ix_(rows, candidates)]
 
     def add_up(self, work: Callable[[slice, Array], Array], batch: Array, keep: bool) -> Array:
-        """Sum `work(block, distances to the batch)` over the blocks of rows."""
-        if not self.small:
-            parts = self.points.by_block(lambda b: work(b, self.to(batch, b)), len(batch))
-            return sum(parts[1:], parts[0])
-        if keep and batch.tobytes() not in self._kept:
-            self._kept[batch.tobytes()] = self.to(batch)
-        return work(slice(None), self._kept[batch.tobytes()] if keep else self.to(batch))
+        """Sum `work(block, its distances to the batch)` over blocks of rows."""
+        if keep and len(self.weights) <= KEPT_ROWS:
+            if (key := batch.tobytes()) not in self.kept:
+                self.kept[key] = self.to(batch)
+            return work(slice(None), self.kept[key])
+        if self.matrix is not None:
+            return work(slice(None), self.to(batch))
+        points, centers = self.points, self.points.rows(batch)
+        parts = points.by_block(lambda b: work(b, dense(points.costs(centers, b))), len(batch))
+        return sum(parts[1:], parts[0])
 
     def medoid(self, members: Array) -> int:
         """The member with the least total distance from the others."""

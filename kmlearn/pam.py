@@ -7,6 +7,7 @@ the best. FasterPAM weighs a small batch of rows, and swaps as soon as one of th
 from collections.abc import Iterator
 from copy import copy
 from functools import partial
+from random import Random
 
 import numpy as np
 from numpy import ndarray as Array
@@ -81,16 +82,17 @@ def improve(medoids: Medoids, batches: list[Array], eager: bool) -> Iterator[Swa
 
 
 def swaps(
-    medoids: Medoids, eager: bool, max_iter: int, width: int
+    medoids: Medoids, eager: bool, max_iter: int, width: int, seed: int = 0
 ) -> Iterator[tuple[int, Swap | str]]:
     """Yield each swap with the number of its pass over the rows, and last the reason to stop."""
     quiet, sampled = 0, ""
     for iteration in range(1, max_iter + 1):
         rows = candidates(medoids)
         if len(rows) < np.count_nonzero(medoids.table.weights):
-            sampled = f" among a sample of {len(rows):,} candidates"
+            sampled = f" (trying a sample of {len(rows):,} rows)"
         batches = batched(rows, width, mixed=eager)
-        groups = [[batch] for batch in batches] if eager else [batches]
+        order = Random(seed).sample(batches, len(batches))
+        groups = [[batch] for batch in order] if eager else [batches]
         for group in progress(groups, "Trying swaps"):
             quiet += 1
             for swap in improve(medoids, group, eager):
@@ -99,7 +101,7 @@ def swaps(
             if quiet >= len(groups):
                 yield iteration, "no swap lowers the cost" + sampled
                 return
-    yield max_iter, "max_iter was reached" + sampled.replace("among", "with")
+    yield max_iter, "max_iter was reached" + sampled
 
 
 def pam(medoids: Medoids, eager: bool, max_iter: int) -> Iterator[Step]:
@@ -111,9 +113,7 @@ def pam(medoids: Medoids, eager: bool, max_iter: int) -> Iterator[Step]:
     ) -> Step:
         moves, rows = np.zeros(k), medoids.rows[:, None].copy()
         if swap:
-            moves[swap.cluster] = table.to(np.array([swap.new]), slice(swap.old, swap.old + 1))[
-                0, 0
-            ]
+            moves[swap.cluster] = table.to(np.array([swap.new]), np.array([swap.old]))[0, 0]
         cost = partial(float, medoids.cost)
         return Step(kind, iteration, rows, medoids.labels.copy(), moves, cost, reason, swap=swap)
 
@@ -166,17 +166,17 @@ def build(table: DistanceTable, k: int) -> Array:
 def shaken(best: Medoids, rng: Generator) -> Medoids:
     """The default start: throw a few medoids elsewhere, swap again, and keep what is no worse."""
     table, n, k = best.table, len(best.first), len(best.rows)
-    rounds = min(200, 20 + n // 2, ALL_CANDIDATES**2 // n**2 // (1 if table.small else 4))
-    if k == 1 or not rounds or (table.points.metric.name == "custom" and not table.small):
+    rounds = min(150, 15 * k, 200_000_000 // n**2)  # A round weighs about 2 n² distances.
+    if k == 1 or not rounds or (table.points.metric.name == "custom" and table.matrix is None):
         return best
     trial = best
-    for _ in progress(range(rounds + 1), "Relocating medoids"):
-        for _ in swaps(trial, True, 300, table.widest):
+    for seed in progress(range(rounds + 1), "Relocating medoids"):
+        # A new order each round, or the first swaps would often just undo the throw.
+        for _ in swaps(trial, True, 300, min(64, table.widest), seed):
             pass
         best = trial if trial.cost <= best.cost else best
-        if best.cost == 0:
-            break
         trial = best.copy()
-        for _ in range(rng.integers(2, 6)):
-            trial.swap(int(rng.integers(k)), draw(table.weights * trial.first, rng)[0])
+        for _ in range(rng.integers(2, 6 + k // 8)):
+            if (odds := table.weights * (trial.first > 0)).any():
+                trial.swap(int(rng.integers(k)), draw(odds, rng)[0])
     return best

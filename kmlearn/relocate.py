@@ -11,81 +11,86 @@ from numpy import ndarray as Array
 from numpy.random import Generator
 
 from kmlearn.kernels.bounds import Bounds
+from kmlearn.kernels.runtime import blocks
+from kmlearn.kernels.single_moves import move_singly
 from kmlearn.lloyd import StopRule, lloyd
+from kmlearn.metrics import EUCLIDEAN
 from kmlearn.points import Points, TooFewPoints
 from kmlearn.progress import progress
 from kmlearn.starts import centers_of, draw, plus_plus
 from kmlearn.step import Step, last
 
-P = dict(tol=1e-4, thr=0.02, inn=6, out=40, budget=3e5, most=12, div=8, noise=0, m0=5)
-
 
 def relocate(points: Points, k: int, rng: Generator) -> Array:
-    """The cheapest centres that breathing finds. Small data gets several tries."""
-    tries = int(np.clip(P["budget"] / (len(points) ** 2 + 100 * k), 1, P["most"]))
+    """The cheapest centres that breathing finds. Small data is cheap, so it gets several tries."""
+    tries = 1 if k == 1 else min(1 + 500_000 // len(points) ** 2, 6)
     found = [last(progress(breaths(points, k, rng), "Relocating centres")) for _ in range(tries)]
-    return min(found, key=lambda step: step.cost).centers
+    centers = min(found, key=lambda step: step.cost).centers
+    small_clusters = 1 < k and len(points) < 1000 * k
+    if small_clusters and points.dense_euclidean and points.metric.costs is EUCLIDEAN.costs:
+        return polished(points, centers)
+    return centers
 
 
 def breaths(points: Points, k: int, rng: Generator) -> Iterator[Step]:
     """Yield the best clustering so far after each breath. One that fails makes the next smaller."""
-    best = settle(points, centers_of(plus_plus(points, k, rng)), None, 3)
-    best = settle(points, best.centers, best.cost, P["out"])
-    yield best
-    m = min(k, max(P["m0"], k // P["div"])) if k > 1 else 0
+    best = last(lloyd(points, centers_of(plus_plus(points, k, rng)), StopRule(max_iter=3)))
+    yield (best := settle(points, best.centers, best.cost))
+    m = min(k, max(5, k // 8)) if k > 1 else 0
     while m and best.cost:
         try:
-            grown = settle(points, with_more(points, best, m, rng), best.cost, P["inn"])
+            grown = settle(points, with_more(points, best, m, rng), best.cost, max_iter=5)
         except TooFewPoints:
             m //= 2
             continue
-        trial = settle(points, with_fewer(points, grown.centers, k), best.cost, P["out"])
-        if trial.cost > best.cost * (1 - P["tol"]):
-            m = m * 4 // 5
-        best = min(best, trial, key=lambda step: step.cost)
-        yield best
+        trial = settle(points, with_fewer(points, grown.centers, k), best.cost)
+        gain = 1 - trial.cost / best.cost
+        if abs(gain) < 1e-5:  # It came back to where it was, so there is little left to find.
+            m //= 3
+        elif gain < 1e-4:
+            m = m * 9 // 10
+        yield (best := trial if gain > 0 else best)
 
 
-def settle(points: Points, centers: Array, cost: float | None, max_iter: int) -> Step:
+def settle(points: Points, centers: Array, cost: float, max_iter: int = 40) -> Step:
     """Run k-means until little is changing. The last small moves are left to the final run."""
-    if cost is None or not points.metric.costs:
-        return last(
-            lloyd(points, centers, StopRule(min_gain=1e-3 if cost else 0, max_iter=max_iter))
-        )
-    typical = np.sqrt(cost / points.weights.sum() / points.X.shape[1])
-    return last(lloyd(points, centers, StopRule(P["thr"] * typical, max_iter=max_iter)))
+    if points.metric.costs is not EUCLIDEAN.costs:
+        return last(lloyd(points, centers, StopRule(min_gain=1e-3, max_iter=max_iter)))
+    spread = np.sqrt(cost / points.weights.sum() / points.X.shape[1])  # Of a cluster's column.
+    return last(lloyd(points, centers, StopRule(spread / 50, max_iter=max_iter)))
 
 
 def with_more(points: Points, step: Step, m: int, rng: Generator) -> Array:
-    """Add a centre to each of the m costliest clusters, at a row drawn as in k-means++."""
+    """Add a centre to each of the m costliest clusters, towards a row drawn as in k-means++."""
     costs = points.weights * points.own_costs(step.centers, step.labels)
-    totals = np.bincount(step.labels, costs)
-    rows = []
-    for j in np.argsort(-totals * (1 + P["noise"] * rng.random(len(totals))), kind="stable")[
-        : min(m, np.count_nonzero(totals))
-    ]:
+    totals, center, added = np.bincount(step.labels, costs), points.metric.center, []
+    for j in np.argsort(-totals, kind="stable")[: min(m, np.count_nonzero(totals))]:
         members = np.flatnonzero(step.labels == j)
-        rows.append(members[draw(costs[members], rng)[0]])
-    return np.vstack([step.centers, points.rows(rows)])
+        row = points.rows([members[draw(costs[members], rng)[0]]])[0]
+        # Only half-way: in many columns, a centre right on a row attracts no other.
+        if center and points.metric.name in ("euclidean", "manhattan", "cosine"):
+            row = center(np.array([row, step.centers[j]]), np.ones(2), row)
+        added.append(row)
+    return np.array([*step.centers, *added])
 
 
 def with_fewer(points: Points, centers: Array, k: int) -> Array:
-    """Drop the centres whose rows would lose least by going to their second nearest."""
+    """Keep k centres, dropping those whose rows would lose least by going elsewhere."""
     labels, loss = losses(points, centers)
     usefulness = np.bincount(labels, points.weights * loss, len(centers))
     kept, spared = np.ones(len(centers), bool), np.zeros(len(centers), bool)
     for _ in range(len(centers) - k):
         j = np.lexsort((usefulness, spared, ~kept))[0]
         kept[j] = False
-        # Its nearest neighbour looked useless only while this one was there.
-        gaps = points.metric.distances(centers, centers[j : j + 1])[:, 0]
+        # Its nearest neighbour may have looked useless only because this one was there.
+        gaps = points.metric.distances(centers[j : j + 1], centers)[0]
         spared[np.where(kept, gaps, np.inf).argmin()] = True
     return centers[kept]
 
 
 def losses(points: Points, centers: Array) -> tuple[Array, Array]:
     """Each row's nearest centre, and how much more it would cost at the second nearest."""
-    if points.dense_euclidean:
+    if points.dense_euclidean and points.metric.costs is EUCLIDEAN.costs:
         bounds = Bounds(points.X, len(centers))
         labels, margins = bounds.nearest(centers), bounds.margins
         return labels, margins * (margins + 2 * np.sqrt(points.own_costs(centers, labels)))
@@ -95,5 +100,21 @@ def losses(points: Points, centers: Array) -> tuple[Array, Array]:
         two = np.partition(costs, 1, axis=1)
         return costs.argmin(axis=1), two[:, 1] - two[:, 0]
 
-    labels, loss = zip(*points.by_block(work, len(centers)), strict=True)
-    return np.concatenate(labels), np.concatenate(loss)
+    parts = points.by_block(work, len(centers))
+    return np.hstack([part[0] for part in parts]), np.hstack([part[1] for part in parts])
+
+
+def polished(points: Points, centers: Array) -> Array:
+    """The means after rows near a border have been moved one at a time."""
+    step = last(lloyd(points, centers, StopRule()))
+    centers, labels = step.centers.copy(), step.labels.copy()
+    totals = np.bincount(labels, points.weights)
+    rows = np.argsort(losses(points, centers)[1], kind="stable")[: 200 + len(points) // 10]
+    rows = rows[points.weights[rows] > 0]
+    for _ in range(20):
+        parts = (rows[block] for block in blocks(len(rows), centers.size))
+        if not sum(
+            move_singly(points.X, points.weights, p, labels, centers, totals) for p in parts
+        ):
+            break
+    return centers
