@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from kmlearn.tables.cells import why_text
+from kmlearn.tables.cells import MISSING, why_text
 
 ID_NAME = re.compile(
     r"(?i:(^|[\W_])(id|uid|zip|zipcode|postcode|phone)([\W_]|$))|[a-z]I[Dd]$"
@@ -76,6 +76,7 @@ def as_numbers(column: pd.Series) -> pd.Series | None:
     if column.dtype.kind in "iufb":
         return column.astype(float)
     words = column.astype("string").str.strip().str.lower()
+    words = words.mask(words.isin(MISSING))
     if words.dropna().isin(YES_NO).all():
         return words.map(YES_NO).astype(float)
     try:

@@ -70,6 +70,10 @@ def test_an_id_is_used_only_when_asked_for_and_then_with_a_note():
     assert "'CustomerID' is used, but may be an id" in data.notes[0]
 
 
+def test_zero_padded_numbers_can_be_asked_for():
+    assert prepare(b"month,x\n01,1\n?,2\n12,3\n", ["month"]).X.ravel().tolist() == [1, 12]
+
+
 def test_jaccard_takes_the_yes_no_columns():
     result = analyse(b"a,b,legs\nyes,0,4\nYes,0,2\nno,1,0\n", 2, metric="jaccard")
     assert result.profile.sort_values("size").to_numpy().tolist() == [[1, 0, 1], [2, 1, 0]]

@@ -95,7 +95,8 @@ def open_table(
     else:
         take_header(layout, text, header)
     check_size(lines * layout.width, sources.MAX_CELLS, "cells")
-    text, footer = blank_out(text, layout.rows[0].line - 1), []
+    text = blank_out(text, layout.rows[0].line - 1)
+    footer: list[list[str]] = []
     if not (keep_footer or source.names):
         text, footer = split_footer(layout, text)
     layout.rows[1:] = [row for row in layout.rows[1:] if row.cells not in footer]
