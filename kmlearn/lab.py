@@ -43,9 +43,10 @@ UNWANTED_IN_PAGE = [
 
 def course_files() -> list[Path]:
     """Every file that a learner gets, relative to COURSE."""
-    files = [file for part in ("notebooks", "data") for file in (COURSE / part).glob("[!.]*")]
-    wanted = [file for file in files if file.is_file() and file.name != "rebuild.py"]
-    return sorted(file.relative_to(COURSE) for file in wanted)
+    found = [*COURSE.glob("notebooks/**/*"), *COURSE.glob("data/**/*")]
+    files = [file.relative_to(COURSE) for file in found if file.is_file()]
+    not_for_learners = (".", "__pycache__", "rebuild.py")
+    return [file for file in files if not any(p.startswith(not_for_learners) for p in file.parts)]
 
 
 def copy_if_missing(source: Path, target: Path) -> None:

@@ -49,6 +49,14 @@ def test_every_lesson_and_data_file_is_copied(tmp_path):
     assert (tmp_path / lab.START_PAGE).is_file()
 
 
+def test_subfolders_are_copied_but_not_checkpoints(tmp_path, monkeypatch):
+    for name in ["figures/tree.png", ".ipynb_checkpoints/old.ipynb"]:
+        (tmp_path / "notebooks" / name).parent.mkdir(parents=True)
+        (tmp_path / "notebooks" / name).touch()
+    monkeypatch.setattr(lab, "COURSE", tmp_path)
+    assert lab.course_files() == [Path("notebooks/figures/tree.png")]
+
+
 def test_edits_are_kept_and_missing_files_come_back(tmp_path):
     lab.copy_course(tmp_path)
     (tmp_path / lab.START_PAGE).write_bytes(b"my work")
