@@ -1,6 +1,8 @@
 """The start page's explorer: one slider, to show that the set-up is sound."""
 
-from kmlearn import KMeans, datasets
+import numpy as np
+
+from kmlearn import KMeans
 from kmlearn.explore.controls import slider
 from kmlearn.explore.explorer import Explorer, Now
 from kmlearn.plots import clusters
@@ -10,7 +12,8 @@ from kmlearn.plots.style import SteadyColours
 
 def first_slider() -> Explorer:
     """Split a cloud of points into k clusters."""
-    X = datasets.SHAPES["three blobs"]() * (2.2, 0.5)
+    X = np.random.default_rng(0).normal([(-8, -0.7), (0, 0.7), (8, -0.7)], 1.2, (80, 3, 2))
+    X = X.reshape(-1, 2)
     steady = SteadyColours()
 
     def draw(panels: Panels, now: Now) -> str:
