@@ -3,8 +3,8 @@
 import numpy as np
 from numpy import ndarray as Array
 
-from kmlearn.kernels.distances import to_own_center
 from kmlearn.kernels.bounds import Bounds
+from kmlearn.kernels.distances import to_own_center
 from kmlearn.kernels.pairs import dense, is_sparse
 from kmlearn.kernels.sums import add_rows, add_sparse_rows
 from kmlearn.metrics import directions, euclidean, mean, mean_direction

@@ -29,6 +29,7 @@ class DistanceTable:
     def __init__(self, points: Points) -> None:
         self.points, self.weights, n = points, points.weights, len(points)
         self.matrix: Array | None = points.X if points.metric is PRECOMPUTED else None
+        self.keeps = n <= KEPT_ROWS
         self.kept: dict[bytes, Array] = {}
         # How many candidates to take at once. Sparse ones are made dense, so fewer of those.
         self.widest = min(128, 1 + 2**22 // points.X.shape[1])
@@ -47,9 +48,9 @@ class DistanceTable:
             return self.matrix.take(candidates, axis=1)
         return self.matrix[np.ix_(rows, candidates)]
 
-    def add_up(self, work: Callable[[slice, Array], Array], batch: Array, keep: bool) -> Array:
+    def add_up(self, work: Callable[[slice, Array], Array], batch: Array) -> Array:
         """Sum `work(block, its distances to the batch)` over blocks of rows."""
-        if keep and len(self.weights) <= KEPT_ROWS:
+        if self.keeps:
             if (key := batch.tobytes()) not in self.kept:
                 self.kept[key] = self.to(batch)
             return work(slice(None), self.kept[key])

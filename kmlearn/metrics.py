@@ -120,8 +120,8 @@ def unit_rows(rows: Rows) -> Rows:
         sizes = per_row(rows, np.abs)
         if not sizes.all():
             raise ValueError(
-                f"Row {sizes.argmin()} is all zeros (an empty document?), so it has no direction "
-                "and no cosine. Drop such rows, or choose another metric."
+                f"Cosine needs a direction, but row {sizes.argmin()} is all zeros (an empty "
+                "document?). Drop such rows, or choose another metric."
             )
         return unit_rows(divided(rows, sizes))
     return divided(rows, np.sqrt(squares))

@@ -43,7 +43,7 @@ class Medoids:
         rank_medoids(self.distances, cluster, new, self.labels, self.first, self.second)
         self.cost = self.table.points.total(self.first)
 
-    def changes(self, batch: Array, keep: bool = False) -> Array:
+    def changes(self, batch: Array) -> Array:
         """The change in cost for each medoid (a line) swapped for each candidate (a column)."""
 
         def tally(b: slice, distances: Array) -> Array:
@@ -52,7 +52,7 @@ class Medoids:
             tally_swaps(distances, weights[b], self.labels[b], self.first[b], self.second[b], out)
             return out
 
-        return self.table.add_up(tally, batch, keep)
+        return self.table.add_up(tally, batch)
 
     def copy(self) -> "Medoids":
         twin = copy(self)
@@ -64,9 +64,7 @@ class Medoids:
 def improve(medoids: Medoids, batches: list[Array], eager: bool) -> Iterator[Swap]:
     """Make the best swap among the batches' rows. If `eager`, go on with others that helped."""
     rows = batches[0] if eager else np.concatenate(batches)
-    tables = [
-        medoids.changes(b, keep=True) for b in (batches if eager else progress(batches, "PAM"))
-    ]
+    tables = [medoids.changes(b) for b in (batches if eager else progress(batches, "PAM"))]
     changes = tables[0] if eager else np.hstack(tables)
     while (helps := (least := changes.min(axis=0)) < -1e-11 * medoids.cost).any():
         best = least.argmin()
@@ -77,7 +75,8 @@ def improve(medoids: Medoids, batches: list[Array], eager: bool) -> Iterator[Swa
         helps[best] = False
         if not (eager and helps.any()):
             return
-        rows = rows[helps]
+        if not medoids.table.keeps:  # Measure again only the rows that are worth it.
+            rows = rows[helps]
         changes = medoids.changes(rows)
 
 
@@ -113,7 +112,7 @@ def pam(medoids: Medoids, eager: bool, max_iter: int) -> Iterator[Step]:
     ) -> Step:
         moves, rows = np.zeros(k), medoids.rows[:, None].copy()
         if swap:
-            moves[swap.cluster] = table.to(np.array([swap.new]), np.array([swap.old]))[0, 0]
+            moves[swap.cluster] = medoids.distances[swap.old, swap.cluster]
         cost = partial(float, medoids.cost)
         return Step(kind, iteration, rows, medoids.labels.copy(), moves, cost, reason, swap=swap)
 
@@ -157,7 +156,7 @@ def build(table: DistanceTable, k: int) -> Array:
     for _ in progress(range(k), "BUILD"):
         if not nearest[rows].any():
             raise too_few(k, len(chosen))
-        costs = np.hstack([table.add_up(cost_with, b, True) for b in batched(rows, table.widest)])
+        costs = np.hstack([table.add_up(cost_with, b) for b in batched(rows, table.widest)])
         chosen.append(rows[np.where(nearest[rows] > 0, costs, np.inf).argmin()])
         nearest = np.minimum(nearest, table.to(np.array(chosen[-1:]))[:, 0])
     return np.array(chosen)

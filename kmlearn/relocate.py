@@ -26,7 +26,7 @@ def relocate(points: Points, k: int, rng: Generator) -> Array:
     tries = 1 if k == 1 else min(1 + 500_000 // len(points) ** 2, 6)
     found = [last(progress(breaths(points, k, rng), "Relocating centres")) for _ in range(tries)]
     centers = min(found, key=lambda step: step.cost).centers
-    small_clusters = 1 < k and len(points) < 1000 * k
+    small_clusters = k > 1 and len(points) < 1000 * k
     if small_clusters and points.dense_euclidean and points.metric.costs is EUCLIDEAN.costs:
         return polished(points, centers)
     return centers

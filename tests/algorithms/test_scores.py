@@ -1,0 +1,44 @@
+import numpy as np
+import pytest
+from pytest import approx
+from scipy import sparse
+from sklearn.datasets import make_blobs
+from sklearn.metrics import silhouette_samples
+
+from kmlearn import KMeans, scores
+
+THREE, _ = make_blobs(90, centers=[[0, 0], [10, 0], [5, 9]], random_state=0)
+QUICK = KMeans(1, init="k-means++", n_init=3)
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "cosine"])
+@pytest.mark.parametrize(
+    ("n", "d", "form"), [(30, 2, np.array), (2_300, 20, np.array), (300, 9, sparse.csr_matrix)]
+)
+def test_silhouettes_agree_with_scikit_learn(metric, n, d, form):
+    rng = np.random.default_rng(0)
+    X, labels = form(rng.normal(size=(n, d))), rng.choice(list("abcdefg"), n)
+    expected = silhouette_samples(X, labels, metric=metric)
+    assert scores.silhouettes(X, labels, metric) == approx(expected, abs=1e-9)
+
+
+def test_the_gap_finds_three_clusters_and_none():
+    assert scores.gap_statistic(THREE, range(1, 6), model=QUICK).best_k == 3
+    even = np.random.default_rng(0).random((200, 2)) * [3, 1]
+    assert scores.gap_statistic(even, range(1, 5), model=QUICK).best_k == 1
+
+
+def test_the_gaps_reference_has_the_variance_of_a_uniform_line():
+    line = np.linspace(0, 1, 500)[:, None] * [3, 4]  # Its length is 5.
+    assert scores.gap_statistic(line, [1]).expected == approx(np.log(500 * 25 / 12), abs=0.03)
+
+
+def test_only_the_true_k_is_stable():
+    assert scores.stability(THREE, 3, model=QUICK).min() == 1
+    assert scores.stability(THREE, 5, model=QUICK).mean() < 0.85
+
+
+def test_the_centroid_index_counts_missed_clusters():
+    truth = [[0], [10], [20], [30]]
+    assert scores.centroid_index([[31], [19], [1], [9]], truth) == 0
+    assert scores.centroid_index([[-1], [0], [1], [20]], truth) == 2

@@ -1,0 +1,64 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+from pytest import approx
+from scipy.spatial.distance import cdist
+
+from kmlearn import KMeans, KMedoids, Metric, metrics, starts
+from kmlearn.checks import as_points
+
+
+def picks(start, values, k, seed=0):
+    points = as_points(np.array(values)[:, None])
+    return [pick.center[0] for pick in start(points, k, np.random.default_rng(seed))]
+
+
+@pytest.mark.parametrize(("start", "share"), [(starts.plus_plus, 9 / 10), (starts.random, 1 / 2)])
+def test_the_chance_of_the_second_pick(start, share):
+    drawn = Counter(tuple(picks(start, [0, 1, 3], 2, seed)) for seed in range(3000))
+    after_zero = drawn[0, 1] + drawn[0, 3]
+    assert after_zero == approx(1000, abs=90)
+    assert drawn[0, 3] / after_zero == approx(share, abs=0.05)
+
+
+def test_maxmin_takes_the_farthest():
+    orders = {tuple(picks(starts.maxmin, [0, 1, 4, 10], 3, seed)) for seed in range(50)}
+    assert orders == {(0, 10, 4), (1, 10, 4), (4, 10, 0), (10, 0, 4)}
+
+
+@pytest.mark.parametrize(("share", "k"), [(1, 2), (0.3, 3), (0.001, 6)])
+def test_maxmin_chooses_k(share, k):
+    for seed in range(10):
+        assert len(picks(starts.maxmin_until, [0, 1, 45, 46, 100, 101], share, seed)) == k
+    assert picks(starts.maxmin_until, [5, 5], share) == [5]
+
+
+def test_uniform_takes_the_middle_of_each_part():
+    assert picks(starts.uniform, range(9), 3) == [1, 4, 7]
+
+
+def test_box_fills_the_range_and_not_only_the_rows():
+    drawn = [value for seed in range(300) for value in picks(starts.box, [10, 11, 20], 2, seed)]
+    assert np.percentile(drawn, [0, 25, 50, 100]) == approx([10, 12.5, 15, 20], abs=0.6)
+
+
+@pytest.mark.parametrize("make", [KMeans, KMedoids])
+def test_a_start_of_the_learners_own(make):
+    model = make(2, init=lambda X, k, random_state: X[-k:])
+    assert next(model.steps([[0], [5], [7]])).centers.tolist() == [[5], [7]]
+
+
+def test_restarts_keep_the_cheapest_run_and_steps_replays_it():
+    X = np.random.default_rng(0).random((200, 2))
+    models = [KMeans(12, init="random", n_init=n, random_state=0) for n in (1, 3, 30)]
+    costs = [model.fit(X).inertia_ for model in models]
+    assert costs[0] >= costs[1] >= costs[2] and costs[0] > costs[2]
+    assert list(models[2].steps(X))[-1].cost == costs[2]
+
+
+@pytest.mark.parametrize("init", ["relocate", *starts.STARTS])
+def test_every_start_under_a_metric_of_the_learners_own(init):
+    metric = Metric(lambda rows, centers: cdist(rows, centers, "cityblock"), metrics.median)
+    model = KMeans(2, init=init, metric=metric, random_state=0).fit([[0], [1], [5], [90], [93]])
+    assert model.inertia_ == 8
