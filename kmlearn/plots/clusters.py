@@ -94,7 +94,7 @@ def regions(ax: Axes, centers: np.ndarray, looks: Looks = IN_ORDER) -> None:
     for center in centers:
         shape = ax.viewLim.corners()[[0, 1, 3, 2]] - center
         for other in centers - center:
-            shape = _nearer_part(shape, other)
+            shape = nearer_part(shape, other)
         shapes.append(shape + center)
     tints = [to_rgba(colour(looks[j]), TINT) for j in range(len(centers))]
     tiles = PolyCollection(shapes, facecolors=tints, edgecolors="white", linewidths=1.5, zorder=0)
@@ -102,7 +102,7 @@ def regions(ax: Axes, centers: np.ndarray, looks: Looks = IN_ORDER) -> None:
     ax.add_collection(tiles, autolim=False)
 
 
-def _nearer_part(shape: np.ndarray, other: np.ndarray) -> np.ndarray:
+def nearer_part(shape: np.ndarray, other: np.ndarray) -> np.ndarray:
     """Cut from a convex polygon all that is nearer to `other` than to the origin."""
     beyond = (shape @ other - other @ other / 2).tolist()
     if max(beyond, default=0) <= 0:
