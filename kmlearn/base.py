@@ -86,7 +86,7 @@ class Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin,
         self.cluster_centers_, self.labels_ = step.centers, step.labels
         self.inertia_, self.n_iter_, self.stop_reason_ = step.cost, step.iteration, step.stop_reason
         self._fitted_metric, self._n_features_out = points.metric, len(step.centers)
-        vars(self).pop("cohesion_", None)
+        self.__dict__.pop("cohesion_", None)
         if points.metric.name == "cosine":
             self.cohesion_ = float(points.weights.sum()) - step.cost
 

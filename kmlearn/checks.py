@@ -10,7 +10,7 @@ from numpy import ndarray as Array
 from scipy import sparse
 from sklearn.utils import check_array
 
-from kmlearn.kernels.pairs import Rows, dense, is_sparse
+from kmlearn.kernels.pairs import Rows, dense, is_sparse, sum_of_squares
 from kmlearn.metrics import METRICS, Metric
 from kmlearn.points import Points
 
@@ -29,8 +29,8 @@ def points_of(rows: Rows, sample_weight: Any, metric: Metric) -> Points:
 
 def as_rows(X: Any, name: str = "X") -> Rows:
     """A table of finite float64 numbers, dense or CSR. It may be X itself, so never write to it."""
-    if np.ma.isMaskedArray(X):
-        X = X.astype(float).filled(np.nan)
+    if isinstance(X, np.ma.MaskedArray):
+        X = np.ma.filled(X.astype(float), np.nan)
     rows = X
     if not (type(X) is np.ndarray and X.ndim == 2 and X.size and X.dtype.kind in "fiub"):
         rows = _convert(X, X, name, ensure_all_finite=False)
@@ -41,7 +41,9 @@ def as_rows(X: Any, name: str = "X") -> Rows:
             rows.sum_duplicates()
     else:
         rows = dense(rows)
-    values = rows.data if is_sparse(rows) else rows
+    values = rows.data if is_sparse(rows) else rows.ravel()
+    if LARGEST**-1.5 < sum_of_squares(values) < LARGEST**1.5:  # One pass clears ordinary data.
+        return rows
     largest = max(values.max(initial=0), -values.min(initial=0))
     if not np.isfinite(largest):
         _convert(rows, X, name)

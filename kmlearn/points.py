@@ -44,7 +44,7 @@ class Points:
 
     def rows(self, numbers: Array | list[int]) -> Array:
         """Some rows, dense, to serve as centres."""
-        return dense(self.X[numbers])
+        return dense(self.X[numbers]) if is_sparse(self.X) else self.X.take(numbers, axis=0)
 
     def take(self, numbers: Array) -> "Points":
         X = self.X[numbers] if is_sparse(self.X) else self.X.take(numbers, axis=0)

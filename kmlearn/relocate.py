@@ -83,7 +83,7 @@ def with_fewer(points: Points, centers: Array, k: int) -> Array:
         j = np.lexsort((usefulness, spared, ~kept))[0]
         kept[j] = False
         # Its nearest neighbour may have looked useless only because this one was there.
-        gaps = points.metric.distances(centers[j : j + 1], centers)[0]
+        gaps = Points(centers, np.ones(len(centers)), points.metric).own_costs(centers[j : j + 1])
         spared[np.where(kept, gaps, np.inf).argmin()] = True
     return centers[kept]
 

@@ -75,6 +75,8 @@ def silhouette(X: Any, labels: Any, metric: Any = "euclidean") -> float:
 def fitted(X: Any, k: int, model: Any = None, random_state: Any = 0) -> Any:
     """A copy of `model` (by default `KMeans`), with k clusters, fitted to X."""
     model = KMeans(k) if model is None else clone(model)
+    if isinstance(random_state, np.random.Generator):  # scikit-learn's models take no Generator.
+        random_state = int(random_state.integers(2**32))
     return model.set_params(n_clusters=k, random_state=random_state).fit(X)
 
 
@@ -115,6 +117,11 @@ def gap_statistic(
     """
     X, ks, rng = dense(checks.as_rows(X)), list(ks), np.random.default_rng(random_state)
     checks.whole_number("references", references, least=2)
+    if not ks or np.any(np.diff(ks) <= 0):
+        raise ValueError(f"The gap's rule reads ks from the smallest up, so they must rise: {ks}.")
+    if getattr(model, "metric", "euclidean") != "euclidean":
+        # The reference box is turned and shifted, which only Euclidean distance does not notice.
+        raise ValueError("The gap needs metric='euclidean'. Use the silhouette or stability.")
     observed = costs(X, ks, model, rng)
     if not observed.all():
         raise ValueError(
@@ -138,9 +145,13 @@ def stability(X: Any, k: int, repeats: int = 10, model: Any = None, random_state
     """Cluster two random halves, label all rows by each, and give the adjusted Rand index.
 
     One value for each repeat: 1 if the halves agree on every row, about 0 if only by chance.
+    Data with no clusters can be stable too: an even strip is always cut across its middle.
     """
     X, rng = checks.as_rows(X), np.random.default_rng(random_state)
     checks.whole_number("k", k, least=2)  # Any two clusterings with k = 1 agree.
+    checks.whole_number("repeats", repeats)
+    if 2 * k > X.shape[0]:
+        raise ValueError(f"Stability clusters half of the rows, so k={k} needs at least {2 * k}.")
 
     def agreement() -> float:
         halves = np.array_split(rng.permutation(X.shape[0]), 2)

@@ -31,7 +31,7 @@ def pick_rows(
     """
     costs = (points.weights > 0).astype(float)
     for count in range(k):
-        if not costs.any():
+        if not np.count_nonzero(costs > 0):
             raise too_few(k, count)
         row, scores = choose(count, costs)
         center = points.rows([row])
@@ -44,7 +44,7 @@ def pick_rows(
 
 def draw(odds: Array, rng: Generator) -> tuple[int, Array]:
     """Draw a row, each with a chance in proportion to its odds."""
-    edges = np.cumsum(odds)
+    edges = odds.cumsum()
     return int(edges.searchsorted((1 - rng.random()) * edges[-1])), odds
 
 

@@ -186,7 +186,6 @@ def test_encodings(encoding, names):
     assert list(columns((",".join(names) + "\n1,2.5,3" * 30).encode(encoding))) == names
 
 
-@pytest.mark.xfail(reason="charset_normalizer takes these few bytes of UTF-8 for cp1252")
 def test_short_utf8_with_only_symbols_and_no_byte_order_mark():
     assert columns(SPELLINGS["French"].removeprefix("\ufeff")) == CLEAN
 

@@ -48,25 +48,22 @@ def table(rows: Rows, centers: Rows, kind: int) -> Array:
     (n, d), k = rows.shape, len(centers)
     if d != centers.shape[1]:
         raise ValueError(f"The rows have {d} columns but the centres have {centers.shape[1]}.")
-    if k < min(n, 16):  # The kernels' inner loops run along their second argument.
-        parts = in_threads(
-            lambda block: _dense_table(centers, rows[block], kind), blocks(n, k * (d + 5) + 5 * d)
-        )
-        return (parts[0] if len(parts) == 1 else np.hstack(parts)).T
+    # The kernels' inner loops run along their second argument, so that should be the longer.
+    flipped, wide = k < min(n, 16), kind != MANHATTAN and d > 16 and min(n, k) >= 16
     out = np.empty((n, k))
-    in_threads(
-        lambda block: _dense_table(rows[block], centers, kind, out[block]), blocks(n, k * (d + 5))
-    )
-    return out
 
+    def work(block: slice) -> None:
+        if wide:
+            with one_blas_thread:
+                products.all_pairs(rows[block], centers, kind == EUCLIDEAN, out[block])
+        elif flipped:
+            turned = np.empty((k, block.stop - block.start))
+            distances.all_pairs(centers, rows[block], kind, turned)
+            out[block] = turned.T
+        else:
+            distances.all_pairs(rows[block], centers, kind, out[block])
 
-def _dense_table(A: Array, B: Array, kind: int, out: Array | None = None) -> Array:
-    out = np.empty((len(A), len(B))) if out is None else out
-    if kind != MANHATTAN and A.shape[1] > 16 and min(out.shape) >= 16:
-        with one_blas_thread:
-            products.all_pairs(A, B, kind == EUCLIDEAN, out)
-    else:
-        distances.all_pairs(A, B, kind, out)
+    in_threads(work, blocks(n, 5 * d + k * (5 + (d / 10 if wide else d / 2))))
     return out
 
 
@@ -95,3 +92,10 @@ def squares_to_own(X: Array, centers: Array, labels: Array) -> Array:
         blocks(len(X), 3 * X.shape[1] + 5),
     )
     return out
+
+
+def sum_of_squares(values: Array) -> float:
+    def work(block: slice) -> float:
+        return float(np.einsum("i,i", values[block], values[block]))
+
+    return sum(in_threads(work, blocks(len(values), 1)))

@@ -71,13 +71,13 @@ def screen(
     scale = 1 / np.sqrt(longest)
     shift(centers, each_center, origin, scale, small, small_norms)
     tile, norms = np.empty((TILE, d), np.float32), np.empty(TILE)
-    products, scratch = np.empty((k, TILE), np.float32), np.empty((3, TILE), np.float32)
+    scratch = np.empty((3, TILE), np.float32)
     best, runner_up, label = scratch[0], scratch[1], scratch[2]
     error, zero, unit, count = (d + 16) * 2.0**-23, np.float32(0), 1 / scale, 0
     for start in range(0, len(rows), TILE):
         m = min(TILE, len(rows) - start)
         shift(X, rows[start : start + m], origin, scale, tile, norms)
-        dots = products.ravel()[: k * m].reshape(k, m)
+        dots = np.empty((k, m), np.float32)
         np.dot(small, tile[:m].T, dots)
         for p in range(m):
             best[p], runner_up[p], label[p] = np.inf, np.inf, 0.0
@@ -103,8 +103,17 @@ def screen(
 @kernel
 def sparse_dot(starts: Array, columns: Array, values: Array, by_column: Array, out: Array) -> None:
     """Add to `out` the product of sparse rows with `by_column`, which has a centre a column."""
+    k = by_column.shape[1]
     for i in range(len(starts) - 1):
-        for entry in range(np.uintp(starts[i]), np.uintp(starts[i + 1])):
-            f, value = np.uintp(columns[entry]), values[entry]
-            for j in range(by_column.shape[1]):
-                out[i, j] += value * by_column[f, j]
+        start, end = np.intp(starts[i]), np.intp(starts[i + 1])
+        rest = end - (end - start) % 4
+        for entry in range(start, rest, 4):  # Four at a time, so that their cache misses overlap.
+            e, f, g, h = columns[entry], columns[entry + 1], columns[entry + 2], columns[entry + 3]
+            a, b, c, d = values[entry], values[entry + 1], values[entry + 2], values[entry + 3]
+            for j in range(k):
+                two = a * by_column[e, j] + b * by_column[f, j]
+                out[i, j] += two + (c * by_column[g, j] + d * by_column[h, j])
+        for entry in range(rest, end):
+            e, a = columns[entry], values[entry]
+            for j in range(k):
+                out[i, j] += a * by_column[e, j]

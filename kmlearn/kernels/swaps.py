@@ -17,11 +17,11 @@ def tally_swaps(
     """
     shared = np.zeros(distances.shape[1])
     for i in range(len(distances)):
-        j, weight, near, next_near = np.intp(labels[i]), weights[i], first[i], second[i]
+        own, weight, near, next_near = labels[i], weights[i], first[i], second[i]
         for c in range(distances.shape[1]):
             distance = distances[i, c]
             shared[c] += weight * min(distance - near, 0.0)
-            out[j, c] += weight * max(min(distance, next_near) - near, 0.0)
+            out[own, c] += weight * max(min(distance, next_near) - near, 0.0)
     for j in range(len(out)):
         for c in range(len(shared)):
             out[j, c] += shared[c]

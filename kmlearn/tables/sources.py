@@ -81,9 +81,11 @@ def from_text(data: bytes, encoding: str | None) -> Source:
         except (LookupError, UnicodeError) as error:
             raise ValueError(f"The file cannot be read as {encoding}: {error}.") from None
     else:
-        match = charset_normalizer.from_bytes(
+        matches = charset_normalizer.from_bytes(
             data, cp_isolation=ENCODINGS, threshold=0.5, preemptive_behaviour=False
-        ).best()
+        )
+        # The library ranks readings as prose, which puts a header such as "°C" in UTF-8 too low.
+        match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
         if match is None:
             raise ValueError(f"This does not look like a text table. If it is one, {advice}.")
         text = str(match)
