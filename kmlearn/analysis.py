@@ -19,8 +19,15 @@ from numpy import ndarray as Array
 
 from kmlearn.base import Clusterer
 from kmlearn.bisecting import BisectingKMeans
-from kmlearn.checks import one_of
-from kmlearn.columns import as_numbers, cautions, find_columns, unused_columns, why_unused
+from kmlearn.checks import as_metric, one_of
+from kmlearn.columns import (
+    as_numbers,
+    cautions,
+    find_columns,
+    names_rows,
+    unused_columns,
+    why_unused,
+)
 from kmlearn.kmeans import KMeans
 from kmlearn.kmedoids import KMedoids
 from kmlearn.tables import TableFile, open_table, save_table
@@ -160,6 +167,19 @@ class Analysis:
         size = "size" if "size" not in profile else "size (rows)"
         profile.insert(0, size, np.bincount(model.labels_), allow_duplicates=True)
         return profile
+
+    def examples(self, count: int = 3) -> list[str]:
+        """For each cluster, the rows nearest its centre: by name or id if they have one."""
+        data, model, named = self.data, self.model, []
+        unused = (data.table[name] for name in data.unused)
+        names = next(filter(names_rows, unused), None)
+        for j, center in enumerate(model.cluster_centers_):
+            members = np.flatnonzero(model.labels_ == j)
+            distances = as_metric(model.metric).distances(data.X[members], center[None])
+            rows = data.rows[members[distances[:, 0].argsort(kind="stable")[:count]]]
+            shown = [f"row {row + 1}" for row in rows] if names is None else names.iloc[rows]
+            named.append(", ".join(map(str, shown)))
+        return named
 
     @property
     def labelled(self) -> pd.DataFrame:

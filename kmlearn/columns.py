@@ -35,6 +35,13 @@ def looks_like_id(column: pd.Series) -> bool:
     return bool(counts or counts_with_gaps or SERIAL_NAME.search(name)) and values.is_unique
 
 
+def names_rows(column: pd.Series) -> bool:
+    """Whether a column tells rows apart by name: ids, or text that seldom repeats."""
+    if column.dtype.kind in "iufb":
+        return looks_like_id(column)
+    return 2 * column.head(1000).nunique() > len(column.head(1000))
+
+
 def why_unused(column: pd.Series, yes_no: bool = False) -> str | None:
     """Why a column is not clustered on unless it is asked for; None if it is."""
     if column.isna().all():

@@ -1,0 +1,117 @@
+"""A photograph's palette: each pixel is a point (red, green, blue), and each centre a colour.
+
+>>> photo = read_photo(np.uint8([[[0, 0, 0], [0, 0, 20], [0, 0, 40], [255, 0, 0]]]))
+>>> Palette(photo, k=2).table[["colour", "% of pixels"]].to_numpy().tolist()
+[['#000014', 75.0], ['#ff0000', 25.0]]
+"""
+
+import contextlib
+import io
+import tempfile
+import warnings
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from numpy import ndarray as Array
+from PIL import Image, ImageCms, ImageOps
+
+from kmlearn.kmeans import KMeans
+from kmlearn.tables import save_table
+
+SAMPLE = 20_000  # pixels to fit on, which is plenty for a few dozen colours
+BLOCK = 1_000_000  # pixels repainted at a time
+FORMATS = ["JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "AVIF"]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Photo:
+    """An upright RGBA image, and a sample of its colours, each weighted by how much of it shows."""
+
+    image: Image.Image
+    colours: Array
+    weights: Array
+
+
+def read_photo(source: str | Path | bytes | Array) -> Photo:
+    """Read a picture from its path, its bytes or an array."""
+    image = Image.fromarray(source) if isinstance(source, Array) else decoded(source)
+    image = image.convert("RGBA")
+    pixels = np.asarray(image).view(np.uint32).ravel()  # one number a pixel is quicker to sort
+    pixels = pixels[np.asarray(image.getchannel("A")).ravel() > 0]
+    if not len(pixels):
+        raise ValueError("The picture is wholly transparent, so it has no colours.")
+    if len(pixels) > SAMPLE:
+        pixels = np.random.default_rng(0).choice(pixels, SAMPLE)
+    rgba = pixels.view(np.uint8).reshape(-1, 4)
+    colours, which = np.unique(rgba[:, :3], axis=0, return_inverse=True)
+    return Photo(image, colours, np.bincount(which, rgba[:, 3] / 255))
+
+
+def decoded(source: str | Path | bytes) -> Image.Image:
+    """The picture as a viewer shows it: the right way up, in 8-bit sRGB."""
+    content = source if isinstance(source, bytes) else Path(source).expanduser().read_bytes()
+    try:
+        with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
+            image = ImageOps.exif_transpose(Image.open(io.BytesIO(content), formats=FORMATS))
+    except Image.DecompressionBombError as error:
+        raise ValueError(f"The picture is too large: save a smaller copy. {error}") from None
+    except (OSError, SyntaxError):
+        raise ValueError(
+            f"This is not a picture, or it is damaged. These can be read: {', '.join(FORMATS)}. "
+            "Save an iPhone's HEIC as JPEG first."
+        ) from None
+    if image.mode.startswith("I;16"):  # `convert` would clip these to white
+        return Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    if image.mode in ("RGB", "RGBA", "CMYK") and (profile := image.info.get("icc_profile")):
+        mode = "RGBA" if image.mode == "RGBA" else "RGB"
+        with contextlib.suppress(ImageCms.PyCMSError):  # viewers ignore a broken profile too
+            srgb = ImageCms.createProfile("sRGB")
+            return (
+                ImageCms.profileToProfile(image, io.BytesIO(profile), srgb, outputMode=mode)
+                or image
+            )
+    return image
+
+
+class Palette:
+    """The k colours that best stand for a photograph, or all of them if it has fewer."""
+
+    def __init__(self, photo: Photo, k: int, seed: int = 0) -> None:
+        self.photo = photo
+        self.model = KMeans(min(k, len(photo.colours)), random_state=seed)
+        self.model.fit(photo.colours, sample_weight=photo.weights)
+        self.colours = self.model.cluster_centers_.round().astype(np.uint8)
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """Each colour and its share of the sample, commonest first."""
+        table = pd.DataFrame(self.colours.astype(int), columns=["red", "green", "blue"])
+        table.insert(0, "colour", ["#" + colour.tobytes().hex() for colour in self.colours])
+        weights = np.bincount(self.model.labels_, self.photo.weights)
+        table["% of pixels"] = (100 * weights / weights.sum()).round(2)
+        return table.sort_values("% of pixels", ascending=False, ignore_index=True)
+
+    def repaint(self, image: Image.Image) -> Array:
+        """An RGBA image with each pixel in its centre's colour, and as transparent as before."""
+        painted = np.array(image)
+        pixels = painted.reshape(-1, 4)[:, :3]
+        for start in range(0, len(pixels), BLOCK):
+            block = pixels[start : start + BLOCK]
+            block[:] = self.colours[self.model.predict(block)]
+        return painted
+
+    def save(self, path: str | Path, overwrite: bool = False) -> None:
+        """Write the full-size picture as .png, or the palette as .csv or .xlsx."""
+        path = Path(path).expanduser()
+        if path.suffix.lower() in (".csv", ".xlsx"):
+            return save_table(self.table, path, overwrite=overwrite)
+        if path.suffix.lower() != ".png" or not path.parent.is_dir():
+            raise ValueError("Name a .png, .csv or .xlsx file, in a folder that exists.")
+        if path.exists() and not overwrite:
+            raise FileExistsError(f"{path} exists. To replace it, give overwrite=True.")
+        with tempfile.TemporaryDirectory(dir=path.parent) as folder:  # a failure costs nothing
+            draft = Path(folder) / path.name
+            Image.fromarray(self.repaint(self.photo.image)).save(draft)
+            draft.replace(path)

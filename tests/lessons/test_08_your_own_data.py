@@ -1,0 +1,329 @@
+"""Lesson 8: the two tools from file to saved result, the checks, and the claims in the prose."""
+
+import csv
+import io
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from course import drawn
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image, ImageCms
+
+from kmlearn import datasets
+from kmlearn.analysis import analyse
+from kmlearn.exercises.own_data import check
+from kmlearn.explore import table as table_tool
+from kmlearn.explore.photo import explore_photo
+from kmlearn.explore.table import explore_table
+from kmlearn.forms.opening import from_path, reading_options
+from kmlearn.palette import Palette, read_photo
+
+AWKWARD = ['it\'s "$a$" \\ {k}', "<img src=x>身高"]
+ROWS = [["007", "1.50", "10"], ["008", "2.5", "12"], ["=1+1", "?", "11"], ["010", "2", "11"]]
+ROWS += [["011", "50", "90"], ["012", "52", "94"]]
+BODY = ["bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g"]
+RED, BLUE = (255, 0, 0), (0, 0, 255)
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    """Each test works in an empty folder, whose parent is the learner's home."""
+    (tmp_path / "notebooks").mkdir()
+    monkeypatch.chdir(tmp_path / "notebooks")
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+
+
+def awkward_table():
+    text = io.StringIO()
+    csv.writer(text).writerows([["学号", *AWKWARD], *ROWS])
+    return text.getvalue().encode()
+
+
+def upload(tool, name, content, size=None):
+    for start in range(0, len(content) or 1, 50):
+        piece = {"name": name, "size": size or len(content), "start": start}
+        tool.controls["file"].receive(None, piece, [memoryview(content[start : start + 50])])
+    return tool
+
+
+def saver_of(tool):
+    return tool.widget.children[0].children[-1].children[0]
+
+
+def run(code):
+    namespace = {}
+    exec(code, namespace)
+    return namespace
+
+
+def saved_rows(path):
+    return list(csv.reader(Path(path).read_text(encoding="utf-8-sig").splitlines()))
+
+
+def test_untouched_tools_write_nothing_and_their_code_repeats_them():
+    tool, photo = explore_table(), explore_photo()
+    assert run(tool.code)["result"].labels.equals(tool.result.labels)
+    assert run(saver_of(photo).code)["palette"].table.equals(photo.now.run.table)
+    assert list(Path().iterdir()) == []
+
+
+@pytest.mark.parametrize("method", ["kmeans", "kmedoids", "bisecting"])
+@pytest.mark.parametrize("missing", ["drop", "median"])
+def test_the_code_repeats_an_analysis_with_awkward_names(method, missing):
+    Path("it's 数据.csv").write_bytes(awkward_table())
+    tool = explore_table("it's 数据.csv").move(method=method, missing=missing, scale="range", k=2)
+    assert list(tool.result.data.values) == AWKWARD
+    assert run(tool.code)["result"].labels.equals(tool.result.labels)
+
+
+def test_the_code_repeats_an_upload_and_keeping_it_replaces_nothing():
+    Path("mine.csv").write_bytes(b"another file")
+    tool = upload(explore_table(), "mine.csv", awkward_table())
+    assert "Keep the upload" in tool.code
+    tool.saver.keep.click()
+    assert Path("mine.csv").read_bytes() == b"another file"
+    for k in (3, 2):
+        assert run(tool.move(k=k).code)["result"].labels.equals(tool.result.labels)
+
+
+def test_the_profile_and_the_picture_are_in_the_original_units():
+    tool = upload(explore_table(k=2), "mine.csv", awkward_table())
+    low = tool.result.labels[0]
+    np.testing.assert_allclose(drawn(tool, "A", f"center {low}").get_xydata(), [[2, 11]])
+    assert drawn(tool, "A", f"points {1 - low}").get_xydata().tolist() == [[50, 90], [52, 94]]
+    assert "<td>51</td>" in tool.profile.value and "<td>92</td>" in tool.profile.value
+    assert tool.result.examples(1)[low] == "010"
+    for html in (tool.profile, tool.preview, tool.saver.listing):
+        assert "&lt;img src=x&gt;身高" in html.value and "<img" not in html.value
+
+
+def test_an_id_starts_unticked_with_its_reason_and_is_noticed_if_ticked():
+    tool = upload(explore_table(k=2), "a.csv", b"id,x,town\n1,5,a\n2,,b\n3,6,c\n4,9,d\n")
+    ticks = tool.controls["columns"]
+    assert ticks.value == ["x"] and ticks.rows[1:] == [
+        [True, "id", "0", "1", "4", "it looks like an id"],
+        [True, "x", "1", "5", "9", ""],
+        [False, "town", "", "", "", "it holds text"],
+    ]
+    assert "may be an id" in tool.move(columns=["id", "x"]).screen.caption
+    assert "Tick at least one" in tool.move(columns=[]).screen.caption
+
+
+def test_saving_keeps_cells_as_typed_and_asks_before_replacing():
+    saver = upload(explore_table(k=2), "mine.csv", awkward_table()).saver
+    for name in ("mine_clusters.csv", "other.csv"):
+        Path(name).write_bytes(b"precious")
+    saver.save.click()
+    assert "exists" in saver.status.value and Path("mine_clusters.csv").read_bytes() == b"precious"
+    saver.replace.click()
+    header, *rows = saved_rows("mine_clusters.csv")
+    assert header == ["学号", *AWKWARD, "cluster"]
+    assert [row[:3] for row in rows] == [*ROWS[:2], ["'=1+1", "?", "11"], *ROWS[3:]]
+    assert "".join(row[3] or "-" for row in rows) in ("00-011", "11-100")
+    saver.save.click()
+    saver.name.value = "other.csv"
+    saver.replace.click()
+    assert Path("other.csv").read_bytes() == b"precious"
+
+
+def test_the_option_that_a_message_names_settles_it_for_that_file_only():
+    content = b"a\tb\n1,234\t1\n2,500\t7\n9,100\t3\n"
+    tool = upload(explore_table(k=2), "a.txt", content)
+    assert 'decimal=","' in tool.screen.caption
+    tool.move(options='decimal=","').saver.keep.click()
+    assert run(tool.code)["result"].data.values["a"].tolist() == [1.234, 2.5, 9.1]
+    assert upload(tool, "b.txt", content).error
+
+
+@pytest.mark.parametrize("text", ["decimal=,", "colour=1", "','", "sep=str(1)", "sep=1)+f("])
+def test_bad_options_get_an_example(text):
+    with pytest.raises(ValueError, match="like this"):
+        reading_options(text)
+
+
+def test_an_option_may_be_pasted_with_its_command_line_spelling():
+    assert reading_options('na_values=["-9"] (--na-values "-9")') == {"na_values": ["-9"]}
+
+
+@pytest.mark.parametrize(
+    "content, size, message",
+    [(b"\0\1\2" * 30, None, "text table"), (b"1", 10**9, "over the limit"), (b"", None, "")],
+)
+def test_after_a_bad_file_nothing_stale_can_be_saved(content, size, message):
+    tool = upload(explore_table(), "bad.csv", content, size).move(k=2, across=BODY[2])
+    tool.saver.save.click()
+    assert isinstance(tool.error, ValueError) and message in tool.screen.caption
+    assert (tool.result, tool.code, list(Path().iterdir())) == (None, "", [])
+    assert upload(tool, "good.csv", awkward_table()).error is None
+
+
+def test_paths_as_people_paste_them(tmp_path):
+    file = tmp_path / "my 数据.csv"
+    file.write_bytes(b"1\n")
+    spellings = [f'"{file}"', f" '{file}' ", f"“{file}”", f"\u202a{file}", file.as_uri()]
+    spellings += ["~/my 数据.csv", '"~/my 数据.csv"', "~/my\\ 数据.csv", "my 数据.csv"]
+    for text in spellings:
+        assert from_path(text).open().samefile(file), text
+    for text in ["nowhere.csv", str(tmp_path), '"', "x" * 5000]:
+        assert "no file at" in from_path(text).problem
+
+
+def test_a_mended_file_can_be_read_again():
+    tool = explore_table("late.csv")
+    assert "no file at" in tool.screen.caption
+    Path("late.csv").write_bytes(awkward_table())
+    tool.controls["file"].again.click()
+    assert tool.error is None and len(tool.result.labels) == len(ROWS)
+
+
+def test_a_large_table_is_fitted_whole_and_only_when_needed(monkeypatch):
+    fits = []
+    monkeypatch.setattr(table_tool, "analyse", lambda *a, **k: fits.append(1) or analyse(*a, **k))
+    X = np.random.default_rng(0).normal(size=(30_000, 3)) + 20 * (np.arange(30_000) % 2)[:, None]
+    pd.DataFrame(X.round(3), columns=list("abc")).to_csv("big.csv", index=False)
+    tool = explore_table("big.csv", k=2).move(across="c", up="c")
+    tool.screen.pixels = 500
+    tool.saver.save.click()
+    assert fits == [1] and tool.result.profile["size"].tolist() == [15_000, 15_000]
+    assert sum(len(drawn(tool, "A", f"points {j}").get_xdata()) for j in (0, 1)) == 2000
+    assert len(saved_rows("big_clusters.csv")) == 30_001
+
+
+def flag(mode="RGB"):
+    """64 by 32: a red quarter on the left, and the rest blue."""
+    image = Image.new("RGB", (64, 32), BLUE)
+    image.paste(RED, (0, 0, 16, 32))
+    return image.convert(mode)
+
+
+def encoded(image, kind="PNG", **options):
+    stream = io.BytesIO()
+    image.save(stream, kind, **options)
+    return stream.getvalue()
+
+
+SRGB = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+DEEP_GREY = Image.fromarray(np.asarray(flag("L")).astype(np.uint16) * 257)
+GREYS = [(29,) * 3, (76,) * 3]  # 0.114 and 0.299 of 255, the luma of blue and of red
+PHOTOS = {
+    "palette": (encoded(flag("P"), "GIF"), [BLUE, RED]),
+    "cmyk": (encoded(flag("CMYK"), "JPEG", quality=100), [BLUE, RED]),
+    "profile": (encoded(flag("RGBA"), icc_profile=SRGB), [BLUE, RED]),
+    "broken profile": (
+        encoded(flag(), "JPEG", quality=100, subsampling=0, icc_profile=b"?"),
+        [BLUE, RED],
+    ),
+    "grey": (encoded(flag("L")), GREYS),
+    "grey and alpha": (encoded(flag("LA")), GREYS),
+    "16-bit grey": (encoded(DEEP_GREY), GREYS),
+}
+
+
+@pytest.mark.parametrize("kind", PHOTOS)
+def test_each_kind_of_photo_gives_its_colours(kind):
+    content, colours = PHOTOS[kind]
+    table = upload(explore_photo(k=2), "photo", content).now.run.table
+    np.testing.assert_allclose(table[["red", "green", "blue"]], colours, atol=2)
+    assert table["% of pixels"].tolist() == [75, 25]
+
+
+def test_a_phone_photo_is_saved_upright_at_full_size_and_never_over_a_file():
+    exif = Image.Exif()
+    exif[0x0112] = 6  # turn it a quarter clockwise, which brings the left side to the top
+    content = encoded(flag().resize((1600, 800), Image.NEAREST), "JPEG", exif=exif)
+    tool = upload(explore_photo(k=2), "IMG.JPG", content)
+    saver = saver_of(tool)
+    saver.save.click()
+    saved = np.asarray(Image.open("IMG_palette.png").convert("RGB"))
+    assert saved.shape == (1600, 800, 3)
+    np.testing.assert_allclose(saved[[0, -1], -1], [RED, BLUE], atol=3)
+    saver.save.click()
+    assert "exists" in saver.status.value
+    saver.name.value = "colours.csv"
+    saver.save.click()
+    assert [row[0] for row in saved_rows("colours.csv")[1:]] == list(tool.now.run.table["colour"])
+    saver.keep.click()
+    assert run(saver.code)["palette"].table.equals(tool.now.run.table)
+
+
+def test_transparent_pixels_have_no_say_and_stay_transparent():
+    image = flag("RGBA")
+    image.paste((0, 255, 0, 0), (32, 0, 64, 32))
+    palette = Palette(read_photo(encoded(image)), k=5)
+    shares = dict(zip(palette.table["colour"], palette.table["% of pixels"]))
+    assert shares == {"#ff0000": 50, "#0000ff": 50}
+    assert palette.repaint(palette.photo.image)[0, :, 3].tolist() == [255] * 32 + [0] * 32
+
+
+@pytest.mark.parametrize("content", [b"", b"a,b\n1,2\n", encoded(flag(), "JPEG")[:-60]], ids=len)
+def test_what_is_not_a_picture_gets_a_plain_message(content):
+    tool = upload(explore_photo(), "photo.jpg", content)
+    assert "not a picture" in tool.screen.caption and saver_of(tool).save.disabled
+
+
+@given(st.lists(st.tuples(*[st.integers(0, 255)] * 3), min_size=1, max_size=8))
+def test_a_picture_with_few_colours_is_repainted_exactly(pixels):
+    palette = Palette(read_photo(np.array([pixels], np.uint8)), k=8)
+    assert list(map(tuple, palette.repaint(palette.photo.image)[0, :, :3].tolist())) == pixels
+
+
+def test_answers_as_learners_write_them():
+    def fill_gaps(X):
+        return pd.DataFrame(X).fillna(pd.DataFrame(X).median())
+
+    def in_place(X):
+        for column in X.T:
+            column[np.isnan(column)] = np.nanmedian(column)
+        return X
+
+    def label_rows(complete, labels):
+        rest = iter(labels)
+        return [next(rest) if kept else -1 for kept in complete]
+
+    def repaint(image, palette):
+        return [[palette[((palette - p) ** 2).sum(1).argmin()] for p in row] for row in image]
+
+    assert check(fill_gaps).status == check(label_rows).status == "right"
+    assert "changes `X`" in check(in_place, "fill_gaps").message
+    assert "uint8" in check(repaint).message
+
+
+def test_what_the_lesson_says_of_the_penguins():
+    tool, species = explore_table(), datasets.penguins()["species"]
+
+    def score():
+        return float(tool.screen.caption.split("Silhouette ")[1][:4])
+
+    def by_mass():
+        return tool.result.profile.sort_values("body_mass_g")[BODY].to_numpy()
+
+    with_year = by_mass()
+    assert score() == 0.33 and tool.scores["year"].abs().max() < 0.1
+    tool.move(columns=BODY)
+    assert score() == 0.45 and np.allclose(by_mass(), with_year, rtol=0.01)
+    assert [0.66, -1.1, 1.16, 1.09] in tool.result.model.cluster_centers_.round(2).tolist()
+    bill, _, _, mass = by_mass()[1] - by_mass()[0]
+    assert (round(bill), round(mass, -2)) == (9, 300)
+    sizes = set()
+    for method in ("kmedoids", "bisecting", "kmeans"):
+        counts = pd.crosstab(species, tool.move(method=method).result.labels)
+        assert counts[counts.loc["Gentoo"].idxmax()].tolist() == [0, 0, 123]
+        sizes.add(counts.sum().min())
+    assert len(sizes) > 1
+    tool.move(scale="none")
+    masses = tool.result.labelled.groupby("cluster")["body_mass_g"].agg(["min", "max"])
+    assert score() > 0.45 and (np.diff(masses.sort_values("min").to_numpy().ravel()) >= 0).all()
+
+
+def test_red_comes_late_to_the_palette():
+    tool = explore_photo()
+
+    def redness(k):
+        table = tool.move(k=k).now.run.table
+        return (table["red"] - table["green"]).max()
+
+    assert redness(4) < 15 and redness(16) > 50
