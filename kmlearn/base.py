@@ -117,7 +117,7 @@ class Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin,
     def _new_points(self, X: Any, sample_weight: Any = None) -> Points:
         if not hasattr(self, "labels_"):
             check_is_fitted(self)
-        rows = checks.as_rows(X)
+        rows = checks.as_rows(X, least=0)
         names = type(X) is not np.ndarray or hasattr(self, "feature_names_in_")
         if names or rows.shape[1] != self.n_features_in_:  # It outlasts a small prediction.
             validate_data(self, X, skip_check_array=True, reset=False)
@@ -162,12 +162,13 @@ def starting_centers(init: Any, points: Points, k: int, rng: Generator) -> Array
         return centers_of(init(points, k, rng))
     if callable(init):
         init = init(points.X.copy(), k, np.random.RandomState(rng.integers(2**32)))
-    centers = dense(checks.as_rows(init, "init")).copy()
-    if centers.shape != (k, points.X.shape[1]):
+    shape, needed = np.shape(init), (k, points.X.shape[1])
+    if shape != needed:
         raise ValueError(
-            f"init has shape {centers.shape}, but {k} centres for data with "
-            f"{points.X.shape[1]} columns need shape {(k, points.X.shape[1])}."
+            f"init has shape {shape}, but {k} centres for this data need shape {needed}. "
+            "Give a row for each centre, or a name such as 'k-means++'."
         )
+    centers = dense(checks.as_rows(init, "init", least=0)).copy()
     try:
         return points.metric.prepare(centers) if points.metric.prepare else centers
     except ValueError as error:

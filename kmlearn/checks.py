@@ -27,7 +27,7 @@ def points_of(rows: Rows, sample_weight: Any, metric: Metric) -> Points:
     return Points(metric.prepare(rows) if metric.prepare else rows, weights, metric)
 
 
-def as_rows(X: Any, name: str = "X") -> Rows:
+def as_rows(X: Any, name: str = "X", least: float = 1 / LARGEST) -> Rows:
     """A table of finite float64 numbers, dense or CSR. It may be X itself, so never write to it."""
     if isinstance(X, np.ma.MaskedArray):
         X = np.ma.filled(X.astype(float), np.nan)
@@ -47,7 +47,7 @@ def as_rows(X: Any, name: str = "X") -> Rows:
     largest = max(values.max(initial=0), -values.min(initial=0))
     if not np.isfinite(largest):
         _convert(rows, X, name)
-    if largest > LARGEST or 0 < largest < 1 / LARGEST:
+    if largest > LARGEST or 0 < largest < least:
         raise ValueError(
             f"The largest value in {name} is {largest:.3g}, and distances that "
             f"{'large' if largest > 1 else 'small'} cannot be squared. Change its units."
