@@ -1,6 +1,7 @@
 """Run by the Python of a clean environment that holds the wheel: is the whole course there?"""
 
 import importlib
+import json
 import pkgutil
 import subprocess
 import sys
@@ -13,7 +14,7 @@ CHECKOUT = Path(__file__).resolve().parent.parent
 SCRIPTS = Path(sys.executable).parent
 sys.path.append(str(CHECKOUT / "tests"))
 
-from lab_server import running_lab  # noqa: E402
+from browser import running_lab  # noqa: E402
 
 
 def run_lesson(lesson):
@@ -25,12 +26,14 @@ for module in pkgutil.walk_packages(kmlearn.__path__, "kmlearn."):
     importlib.import_module(module.name)
 
 expected = sorted(lesson.name for lesson in CHECKOUT.glob("notebooks/*.ipynb"))
-with running_lab([SCRIPTS / "kmlearn", "lab"], Path.cwd()) as lab:
+with running_lab(Path.cwd(), command=[SCRIPTS / "kmlearn"]) as lab:
     assert "JupyterLab" in lab.get(lab.address)
     served = sorted(file["name"] for file in lab.contents("notebooks")["content"])
     assert [name for name in served if name.endswith(".ipynb")] == expected, served
     assert lab.contents("notebooks/00_start_here.ipynb")["content"]["cells"]
     assert lab.contents("data/penguins.csv")["content"].startswith("species")
+    settings = f"{lab.origin}/lab/api/settings/@jupyterlab/notebook-extension:tracker"
+    assert not json.loads(lab.get(settings))["schema"]["properties"]["scrollPastEnd"]["default"]
 
 with ThreadPoolExecutor(2) as pool:
     list(pool.map(run_lesson, [Path("my-course/notebooks", name) for name in expected]))

@@ -18,6 +18,8 @@ from kmlearn.datasets import COURSE
 
 DEFAULT_FOLDER = "my-course"
 START_PAGE = "notebooks/00_start_here.ipynb"
+# Defaults for JupyterLab's settings menu. With `scrollPastEnd` on, slides lose their tops.
+PAGE_DEFAULTS = Path(__file__).with_name("jupyter")
 USAGE = f"""usage: kmlearn lab [DIR] [JupyterLab's options]
 
 Copy the lessons and data to DIR (default: {DEFAULT_FOLDER}) and open JupyterLab there.
@@ -49,24 +51,25 @@ def course_files() -> list[Path]:
     return [file for file in files if not any(p.startswith(not_for_learners) for p in file.parts)]
 
 
-def copy_if_missing(source: Path, target: Path) -> None:
-    content = source.read_bytes()
+def write_if_missing(target: Path, content: bytes) -> bool:
+    """Write a file unless it exists, and say whether it was written."""
     target.parent.mkdir(parents=True, exist_ok=True)
     try:
         file = target.open("xb")
     except FileExistsError:
-        return
+        return False
     try:
         with file:
             file.write(content)
     except BaseException:
         target.unlink()  # or the next run would keep half a lesson as the learner's own
         raise
+    return True
 
 
 def copy_course(folder: Path) -> None:
     for file in course_files():
-        copy_if_missing(COURSE / file, folder / file)
+        write_if_missing(folder / file, (COURSE / file).read_bytes())
 
 
 def trust_lessons() -> None:
@@ -131,5 +134,7 @@ def main(argv: list[str]) -> int:
     print(f"Your copy of the course is in {folder}", flush=True)
     # `!kmlearn ...` in a cell must work even if this environment was never activated.
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+    config_path = [os.environ.get("JUPYTER_CONFIG_PATH"), str(PAGE_DEFAULTS)]
+    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, config_path))
     LabApp.initialize_server(argv, config=settings(folder)).start()
     return 0

@@ -1,5 +1,6 @@
-"""Real JupyterLab in real Chromium, for the browser tests and the slider benchmark."""
+"""Real JupyterLab, by itself or in real Chromium, for the tests and the slider benchmark."""
 
+import json
 import os
 import re
 import secrets
@@ -8,10 +9,11 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from random import randrange
 from urllib.parse import urlsplit
+from urllib.request import ProxyHandler, Request, build_opener
 
-from playwright.sync_api import sync_playwright
-
+ADDRESS = re.compile(r"(http://127\.0\.0\.1:\d+)\S*\?token=(\w+)\s")
 NAMES = ["chromium", "chromium-browser", "google-chrome", "chrome"]
 CHROMIUM = next(filter(None, map(shutil.which, NAMES)), None)
 PATIENCE = 240  # seconds; only a broken page or a very busy machine uses them
@@ -26,35 +28,61 @@ def wait_for(condition, what, pause=time.sleep):
     return result
 
 
+class Lab:
+    """A running `kmlearn lab`, at the address that it printed."""
+
+    def __init__(self, printed, log):
+        self.address, self.log = printed[0].strip(), log
+        self.origin, self.token = printed.groups()
+
+    def get(self, url, method="GET", body=None, token=True):
+        headers = {"Authorization": f"token {self.token}"} if token else {}
+        data = None if body is None else json.dumps(body).encode()
+        request = Request(url, data, headers, method=method)
+        with build_opener(ProxyHandler({})).open(request, timeout=PATIENCE) as response:
+            return response.read().decode()
+
+    def contents(self, path, **options):
+        return json.loads(self.get(f"{self.origin}/api/contents/{path}", **options))
+
+
 @contextmanager
-def server(home):
-    """Run `kmlearn lab` on home/course, apart from the user's own Jupyter. Yields its address."""
-    token, log = secrets.token_hex(), home / "server.log"
-    env = os.environ | {"JUPYTER_TOKEN": token, "TQDM_DISABLE": "1"}
+def running_lab(home, *arguments, command=(sys.executable, "-m", "kmlearn")):
+    """Start `kmlearn lab` in the folder `home`, apart from the user's own Jupyter."""
+    log = home / "server.log"
+    env = os.environ | {"PYTHONUTF8": "1", "TQDM_DISABLE": "1"}
     env |= {f"JUPYTER_{name}_DIR": str(home / name) for name in ("CONFIG", "DATA", "RUNTIME")}
-    command = [sys.executable, "-m", "kmlearn", "lab", str(home / "course"), "--no-browser"]
     # Away from 8888, which the user's own server or another test's may be about to take.
-    command += [f"--port={20000 + secrets.randbelow(10000)}", "--expose-app-in-browser"]
+    command = [*command, "lab", *arguments, "--no-browser", f"--port={randrange(20000, 30000)}"]
     with log.open("wb") as output:
-        process = subprocess.Popen(command, env=env, stdout=output, stderr=output)
+        streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output}
+        process = subprocess.Popen(command, cwd=home, env=env, **streams)
 
     def address():
         printed = log.read_text(encoding="utf-8", errors="replace")
         assert process.poll() is None, printed
-        if port := re.search(r"http://127\.0\.0\.1:(\d+)/", printed):
-            return f"http://127.0.0.1:{port[1]}/"
+        return ADDRESS.search(printed)
 
     try:
-        yield wait_for(address, "JupyterLab to start"), token
+        lab = Lab(wait_for(address, "JupyterLab to start"), log)
+        try:
+            yield lab
+        finally:
+            lab.get(f"{lab.origin}/api/shutdown", method="POST", body={})
+            process.wait(PATIENCE)
     finally:
-        process.terminate()
+        process.kill()
         process.wait()
 
 
 @contextmanager
 def jupyterlab(home):
-    """Yields `open_notebook(name, **page_options)`, a context manager that gives a Tab."""
-    with server(home) as (url, token), sync_playwright() as playwright:
+    """Serve home/course. Yields `open_notebook(name, **page_options)`, which lends out a Tab."""
+    from playwright.sync_api import sync_playwright  # The wheel's check has none, and needs none.
+
+    serving = running_lab(home.resolve(), "course", "--expose-app-in-browser")
+    with serving as lab, sync_playwright() as playwright:
+        url, token = f"{lab.origin}/", lab.token
         chromium = playwright.chromium.launch(executable_path=CHROMIUM)
 
         @contextmanager

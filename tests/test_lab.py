@@ -1,12 +1,11 @@
 import json
 import re
-import sys
 from pathlib import Path
 from urllib.error import HTTPError
 
 import nbformat
 import pytest
-from lab_server import running_lab
+from browser import running_lab
 
 from kmlearn import lab
 
@@ -69,12 +68,8 @@ def test_edits_are_kept_and_missing_files_come_back(tmp_path):
 
 
 def test_a_failed_copy_leaves_no_half_file(tmp_path):
-    class Unwritable:
-        def read_bytes(self):
-            return None
-
     with pytest.raises(TypeError):
-        lab.copy_if_missing(Unwritable(), tmp_path / "lesson.ipynb")
+        lab.write_if_missing(tmp_path / "lesson.ipynb", "not bytes")
     assert list(tmp_path.iterdir()) == []
 
 
@@ -107,7 +102,7 @@ def folder(tmp_path_factory):
 @pytest.fixture(scope="module")
 def server(folder):
     options = ["--ContentsManager.untitled_notebook", "Scratch", folder.name]
-    with running_lab([sys.executable, "-m", "kmlearn", "lab", *options], folder.parent) as server:
+    with running_lab(folder.parent, *options) as server:
         yield server
 
 
@@ -146,6 +141,13 @@ def test_saving_keeps_an_explorers_picture_and_drops_its_dead_widget(server, fol
     server.contents("saved.ipynb", method="PUT", body={"type": "notebook", "content": notebook})
     saved = nbformat.read(folder / "saved.ipynb", as_version=4)
     assert saved.cells[0].outputs[0].data == {"image/png": "AA"}
+
+
+def test_notebooks_do_not_scroll_past_their_end_which_would_clip_slides(server):
+    plugin = f"{server.origin}/lab/api/settings/@jupyterlab/notebook-extension:tracker"
+    assert (
+        json.loads(server.get(plugin))["schema"]["properties"]["scrollPastEnd"]["default"] is False
+    )
 
 
 def test_no_news_and_no_nbgrader(server):
