@@ -1,0 +1,156 @@
+"""Lesson 9: what is skipped is safe to skip, its claims hold, and Dask changes no result."""
+
+import re
+import sys
+
+import numpy as np
+import pytest
+from course import LESSONS, drawn, read
+from scipy.spatial.distance import cdist
+
+from kmlearn.exercises.scale import check
+from kmlearn.explore.scale import explore_skipping, passes, sample
+from kmlearn.kernels.bounds import Bounds
+
+
+@pytest.fixture(scope="module")
+def cells():
+    return {
+        cell.id: cell
+        for cell in read(next(path for path in LESSONS if path.stem == "09_at_scale")).cells
+    }
+
+
+def printed(cell):
+    return "".join(output.get("text", "") for output in cell.outputs)
+
+
+def test_the_points_measured_are_those_that_the_lessons_rule_picks():
+    X = sample("no structure", 1000, 2)
+    run = passes(X, X[:6])
+    margins, labels = np.zeros(len(X)), np.zeros(len(X), int)
+    for before, now in zip([run[0], *run], run):
+        moves = np.linalg.norm(now.centers - before.centers, axis=1)
+        margins -= np.array([moves[j] + np.delete(moves, j).max() for j in range(6)])[labels]
+        np.testing.assert_array_equal(now.measured, margins <= 0)
+        table = cdist(X, now.centers)
+        margins[now.measured] = np.diff(np.sort(table))[now.measured, 0]
+        if now is not run[0]:
+            np.testing.assert_array_equal(now.changed, table.argmin(axis=1) != labels)
+        labels = table.argmin(axis=1)
+    assert len(run) > 5 and not run[-1].measured.all()
+
+
+@pytest.mark.parametrize(("data", "d"), [("clusters", 2), ("no structure", 64)])
+def test_the_count_is_the_packages_own_and_no_skipped_point_changes(data, d):
+    X = sample(data, 4000, d)
+    run, bounds = passes(X, X[:12]), Bounds(X, 12)
+    bounds.nearest(run[0].centers)
+    for before, now in zip(run, run[1:]):
+        bounds.nearest(now.centers, np.linalg.norm(now.centers - before.centers, axis=1))
+        assert now.measured.sum() == bounds.searched
+        changed = cdist(X, before.centers).argmin(axis=1) != cdist(X, now.centers).argmin(axis=1)
+        assert not (changed & ~now.measured).any()
+
+
+def test_the_picture_and_caption_show_that_pass():
+    explorer = explore_skipping().move(step=12)
+    X, this = sample("no structure", 4000, 2), explorer.now.run[12]
+    shown = {"measured": this.measured, "skipped": ~this.measured, "changed": this.changed}
+    for gid, rows in shown.items():
+        np.testing.assert_array_equal(drawn(explorer, "A", gid).get_xydata(), X[rows])
+    assert drawn(explorer, "B", "share measured").get_xydata()[-1] == pytest.approx(
+        [12, this.measured.sum() / 40]
+    )
+    assert f"{this.measured.sum():,} of 4,000 points measured" in explorer.screen.caption
+
+
+def test_what_the_explorer_is_said_to_show():
+    def run(**settings):
+        return explore_skipping(**settings).now.run
+
+    def skipped(**settings):
+        return 1 - np.mean([each.measured for each in run(**settings)])
+
+    late = run()[-5]
+    margins = np.diff(np.sort(cdist(sample("no structure", 4000, 2), late.centers)))[:, 0]
+    assert np.median(margins[late.measured]) < np.median(margins) / 4
+    assert skipped(k=2) > skipped(k=8) > skipped(k=24)
+    assert len(run(n=1000)) < len(run(n=4000)) < len(run(n=20_000))
+    assert skipped(d=64) < 0.5 < skipped(d=64, data="clusters")
+
+
+def test_saved_outputs_bear_the_prose_out(cells):
+    assert printed(cells["agree"]).count("True") == 2
+    assert "change in an iteration: 2%" in printed(cells["agree"])
+    assert "The same centres as on one machine: True" in printed(cells["dask-run"])
+    shares = list(map(int, re.findall(r"(\d+)%", printed(cells["skipped-table"]))))
+    assert len(shares) == 6 and min(shares) == shares[-1]
+    assert "formula: [0. 0.]" in printed(cells["single-precision"])
+
+
+@pytest.fixture
+def lesson(cells):
+    """The lesson's Dask code, on a small table that is sorted so that its blocks differ."""
+    X = np.random.default_rng(0).normal(size=(75_000, 3))
+    X = X[X[:, 0].argsort()]
+    start = np.array([[-3.0, 0, 0], [0, 1, 0], [0, -1, 0], [3, 0, 0]])
+    namespace = {"pixels": X, "start": start}
+    for name in ["imports", "dask-map", "dask-loop"]:
+        exec(cells[name].source, namespace)
+    return namespace
+
+
+def test_without_dask_the_cell_says_how_to_get_it(cells, lesson, monkeypatch, capsys):
+    for name in ["dask", "dask.array", "dask.distributed"]:
+        monkeypatch.setitem(sys.modules, name, None)
+    exec(cells["dask-run"].source, lesson)
+    assert "pip install" in capsys.readouterr().out
+    assert [name for name, cell in cells.items() if "import dask" in cell.source] == ["dask-run"]
+
+
+def test_a_scheduler_given_by_address_is_used_and_left_running(cells, lesson, capsys):
+    from dask.distributed import LocalCluster
+
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": "tcp://"}
+    with LocalCluster(n_workers=1, processes=False, **options) as cluster:
+        source = cells["dask-run"].source
+        exec(source.replace("= None", f"= {cluster.scheduler_address!r}"), lesson)
+        assert cluster.scheduler.n_tasks > 0 and cluster.scheduler.status.name == "running"
+    assert "in 2 blocks\nThe same centres as on one machine: True" in capsys.readouterr().out
+
+
+def test_an_empty_cluster_is_named_on_dask(lesson):
+    import dask.array as da
+
+    with pytest.raises(ValueError, match="lost all of its points"):
+        lesson["dask_kmeans"](da.ones((6, 1), chunks=3), np.array([[1.0], [9.0]]), 5)
+
+
+ANSWERS = {
+    "right": [
+        "def find_margins(X, C):\n"
+        "    rows = [sorted(np.linalg.norm(x - c) for c in C) for x in X]\n"
+        "    return [row[1] - row[0] for row in rows]",
+        "def doubtful(margins, labels, moves):\n"
+        "    rivals = [max(m for j, m in enumerate(moves) if j != own) for own in labels]\n"
+        "    return list(margins - moves[labels] - rivals <= 0)",
+        "def combine(means, sizes):\n"
+        "    return np.einsum('bjd,bj->jd', means, sizes / sizes.sum(axis=0))",
+    ],
+    "mistake": [
+        "def find_margins(X, C):\n"
+        "    table = np.sort(((X[:, None] - C) ** 2).sum(axis=2), axis=1)\n"
+        "    return table[:, 1] - table[:, 0]",
+        "def doubtful(margins, labels, moves):\n    return margins <= moves[labels] + max(moves)",
+        "def combine(means, sizes):\n    return means.sum(0) / (sizes > 0).sum(0)[:, None]",
+    ],
+}
+
+
+@pytest.mark.parametrize("status", ANSWERS)
+def test_answers_as_learners_write_them(status):
+    for source, name in zip(ANSWERS[status], check.exercises, strict=True):
+        namespace = {"np": np}
+        exec(source, namespace)
+        assert check(namespace[name]).status == status, name
