@@ -44,6 +44,8 @@ def make_parser() -> Parser:
     )
     commands = parser.add_subparsers(dest="command", required=True)
     commands.add_parser("lab", help="copy the course to a folder and open it in JupyterLab")
+    homework = commands.add_parser("homework", help="write the lessons as nbgrader assignments")
+    homework.add_argument("folder", metavar="DIR", help="where to write; nothing is overwritten")
     cluster = commands.add_parser(
         "cluster",
         help="cluster the rows of a table",
@@ -147,6 +149,12 @@ def cluster(args: argparse.Namespace) -> Iterator[str]:
         yield f"Saved {args.output}, with the clusters in column {result.labelled.columns[-1]!r}."
 
 
+def homework(args: argparse.Namespace) -> Iterator[str]:
+    from kmlearn.homework import write_homework
+
+    return write_homework(args.folder)
+
+
 def printable(text: str) -> str:
     """Spell out control characters, with which a name could redraw the terminal."""
     return "".join(c if c.isprintable() or c in "\xa0\u3000" else ascii(c)[1:-1] for c in text)
@@ -166,7 +174,8 @@ def main(argv: list[str] | None = None) -> int:
             from kmlearn import lab
 
             return lab.main(argv[1:])
-        for line in cluster(make_parser().parse_args(argv)):
+        args = make_parser().parse_args(argv)
+        for line in homework(args) if args.command == "homework" else cluster(args):
             print(printable(line))
         sys.stdout.flush()
     except KeyboardInterrupt:
