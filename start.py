@@ -2,6 +2,8 @@
 
 python3 start.py [DIR] [options]    open the course; the arguments go to `kmlearn lab`
 python3 start.py test [options]     run the tests; the arguments go to pytest
+python3 start.py homework DIR       write the lessons as assignments, and install nbgrader
+python3 start.py site [DIR]         build the course as web pages, by default in build/site
 
 On Windows, type `py` for `python3`.
 """
@@ -83,6 +85,12 @@ def main(arguments):
         install({"dask", "test"})
         os.chdir(ROOT)
         hand_over(["-m", "pytest", *arguments[1:]])
+    elif arguments[:1] == ["homework"]:
+        install({"dask", "homework"})
+        hand_over(["-m", "kmlearn", *arguments])
+    elif arguments[:1] == ["site"]:
+        install({"dask", "site"})
+        hand_over([str(ROOT / "website" / "build.py"), *arguments[1:]])
     else:
         install({"dask"})
         hand_over(["-m", "kmlearn", "lab", *arguments])

@@ -52,6 +52,12 @@ def test_each_thing_is_installed_once_and_arguments_are_handed_on(folder):
     assert commands_for(folder) == [["kmlearn", "lab"]]
 
 
+def test_homework_and_the_site_install_their_own_tools(folder):
+    homework = ["kmlearn", "homework", "term 1"]
+    assert commands_for(folder, "homework", "term 1") == ["venv", ".[dask,homework]", homework]
+    assert commands_for(folder, "site", "pages") == [".[dask,site]", ["pages"]]
+
+
 def test_new_pins_are_installed(folder):
     commands_for(folder)
     (folder / "constraints.txt").write_bytes(b"numpy==9\n")
