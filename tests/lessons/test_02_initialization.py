@@ -1,0 +1,183 @@
+"""Lesson 2: the explorers draw the textbook's picks, and the prose holds for the lesson's code."""
+
+import numpy as np
+import pytest
+from course import LESSONS, drawn, read, with_imports
+from scipy.spatial.distance import cdist
+from sklearn.cluster import KMeans as SklearnKMeans
+
+from kmlearn import KMeans
+from kmlearn.exercises.starts import check
+from kmlearn.explore.starts import (
+    explore_canopy,
+    explore_maxmin_until,
+    explore_relocation,
+    explore_starts,
+)
+from kmlearn.starts import STARTS
+
+(LESSON,) = [path for path in LESSONS if path.stem == "02_initialization"]
+NINE_BLOBS = "SSE 148.7"
+
+
+def centers(explorer, k, panel="A"):
+    return np.vstack([drawn(explorer, panel, f"center {j}").get_xydata() for j in range(k)])
+
+
+@pytest.mark.parametrize("strategy", STARTS)
+def test_the_ending_is_scikit_learns_from_the_picks_drawn(strategy):
+    explorer = explore_starts(strategy, "cities")
+    for made in (2, 5, 9):
+        explorer.move(step=made - 1)
+        model = SklearnKMeans(made, init=centers(explorer, made), n_init=1, tol=0)
+        model.fit(explorer.now.run.X)
+        np.testing.assert_allclose(centers(explorer, made, "B"), model.cluster_centers_)
+        assert f"SSE {model.inertia_:,.1f}" in explorer.screen.caption
+
+
+@pytest.mark.parametrize("strategy", ["maxmin", "k-means++"])
+def test_halos_are_squared_distances_and_only_maxmin_takes_the_farthest(strategy):
+    explorer, taken = explore_starts(strategy, seed=3), []
+    for made in range(1, 9):
+        X = explorer.now.run.X
+        squared = cdist(X, centers(explorer, made), "sqeuclidean").min(axis=1)
+        areas, farthest = drawn(explorer, "A", "scores").get_sizes(), X[squared.argmax()]
+        np.testing.assert_allclose(areas / areas.sum(), squared / squared.sum())
+        np.testing.assert_array_equal(drawn(explorer, "A", "farthest").get_xydata(), [farthest])
+        chance = squared.max() / squared.sum()
+        assert strategy == "maxmin" or (f"{chance:.1%}" in explorer.screen.caption)
+        assert chance < 0.05
+        taken.append((centers(explorer.move(step=made), made + 1)[-1] == farthest).all())
+    assert sum(taken) == (8 if strategy == "maxmin" else 0)
+
+
+@pytest.mark.parametrize(("t1", "t2"), [(3.6, 2.8), (3.6, 1), (6, 5)])
+def test_canopies_have_both_circles_and_are_counted(t1, t2):
+    explorer = explore_canopy().move(t1=t1, t2=t2)
+    X, found = explorer.now.run.X, []
+    for x in X:
+        if all(np.linalg.norm(x - center) >= t2 for center in found):
+            found.append(x)
+    explorer.move(step=len(found) - 1)
+    np.testing.assert_array_equal(drawn(explorer, "A", "canopies").get_xydata(), found)
+    for name, radius in {"T1": t1, "T2": t2}.items():
+        np.testing.assert_allclose(
+            cdist(drawn(explorer, "A", name).get_xydata(), found[-1:]), radius
+        )
+    caption = explorer.screen.caption
+    assert f"of {len(found)} holds {(cdist(X, found[-1:]) < t1).sum()} of" in caption
+    assert "list: 0." in caption and f"max-min adds {max(9 - len(found), 0)}." in caption
+    assert (len(found) < 9, len(found) > 9) == (t2 == 5, t2 == 1)
+
+
+def test_the_radii_push_each_other_and_strays_get_canopies_but_no_centres():
+    explorer = explore_canopy().move(data="with strays")
+    assert len(explorer.now.run) == 13
+    assert max(abs(pick.center).max() for pick in explorer.now.run.picks) < 6
+    assert explorer.move(t2=5).now.t1 == 5 and explorer.move(t1=2).now.t2 == 2
+
+
+def test_the_share_decides_k():
+    def counts(**settings):
+        explorer.move(**settings)
+        return {len(explorer.move(seed=seed).now.run) for seed in range(6)}
+
+    explorer = explore_maxmin_until()
+    assert len(few := counts(share=0.5)) > 1 and max(few) < 9
+    assert counts(share=0.3) == {9}
+    assert len(counts(data="with strays")) > 1
+
+
+def test_relocation_takes_two_breaths_of_one_or_one_of_two():
+    explorer = explore_relocation()
+    assert NINE_BLOBS not in explorer.move(step=3).screen.caption
+    assert NINE_BLOBS in explorer.move(step=6).screen.caption
+    assert NINE_BLOBS in explorer.move(m=2, step=3).screen.caption
+    for stage in (1, 2):
+        assert len(drawn(explorer.move(step=stage), "A", "ringed").get_xydata()) == 2
+    ending = explorer.move(data="unequal sizes", k=3, step=12).now.run[-1][0]
+    assert (ending.centers[:, 0] > 3).sum() == 1  # the two small clusters share a centre
+
+
+@pytest.fixture(scope="module")
+def lesson():
+    namespace, cells = with_imports(LESSON), {cell.id: cell.source for cell in read(LESSON).cells}
+    for name in ["two-maps", "race-code", "cures-code", "own-radii-code"]:
+        exec(cells[name], namespace)
+    return namespace
+
+
+def good(race):
+    lowest = min(ends.min() for ends in race.values())
+    return {name: np.mean(ends < 1.01 * lowest) for name, ends in race.items()}
+
+
+def test_each_start_fails_where_the_lesson_says(lesson):
+    blobs, strays, cities = map(good, lesson["races"].values())
+    assert max(blobs["random"], blobs["uniform"], blobs["box"]) < 0.3
+    assert blobs["maxmin"] == 1 and max(strays["maxmin"], cities["maxmin"]) < 0.05
+    assert blobs["canopy"] > 0.9 and strays["canopy"] < 0.2
+    assert 0.4 < blobs["k-means++"] < 0.6 and 0.2 < cities["k-means++"] < 0.32
+    assert cities["box"] < cities["k-means++"] <= cities["random"]
+    for shares in (blobs, strays, cities):
+        assert sum(share < shares["k-means++"] for share in shares.values()) >= 3
+    assert good(lesson["races"]["with strays"] | {"chosen": lesson["chosen"]})["chosen"] > 0.95
+
+
+def test_the_cures_work_and_the_figure_counts_them(lesson):
+    shares = good(lesson["cures"])
+    assert shares["k-means++, best of 10"] == pytest.approx(0.94, abs=0.04)
+    assert shares["relocate"] > 0.97
+    texts = lesson["spreads"]({"cities": lesson["cures"]}).panels["A"].texts
+    expected = [f"{name}: {200 * share:.0f} good of 200" for name, share in shares.items()]
+    assert [text.get_text() for text in texts] == expected
+
+
+def test_one_strategy_gives_both_results_of_the_quiz():
+    captions = [explore_starts(seed=seed).move(step=8).screen.caption for seed in (1, 2)]
+    assert NINE_BLOBS in captions[0] and "SSE 402.0" in captions[1]
+
+
+def test_uniform_rows_of_the_four_blobs_are_in_one_blob(lesson):
+    blobs = lesson["datasets"].blobs()
+    start = next(KMeans(4, init="uniform").steps(blobs)).centers
+    np.testing.assert_array_equal(start, blobs[10::20])
+    assert (np.sign(start) == (1, -1)).all()
+
+
+def odds_in_a_loop(X, centers, rng):
+    squared = [min(sum((x - c) ** 2) for c in centers) for x in X]
+    return np.searchsorted(np.cumsum(squared), (1 - rng.random()) * sum(squared))
+
+
+def canopies_as_sets(X, t1, t2):
+    found, listed = {}, list(range(len(X)))
+    while listed:
+        gaps = np.linalg.norm(X - X[listed[0]], axis=1)
+        found[listed[0]] = {i for i in range(len(X)) if gaps[i] <= t1}
+        listed = [i for i in listed if gaps[i] > t2]
+    return found
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "feedback"),
+    [
+        ("next_pick", odds_in_a_loop, "Right"),
+        ("next_pick", lambda X, C, rng: cdist(X, C).min(1).argmax(), "max-min"),
+        ("next_pick", lambda X, C, rng: rng.integers(len(X)), "same chance"),
+        ("next_pick", lambda X, C, rng: X[odds_in_a_loop(X, C, rng)], "one row number"),
+        ("canopies", canopies_as_sets, "Right"),
+        ("canopies", lambda X, t1, t2: canopies_as_sets(X, t2, t1), "wrong way round"),
+        ("canopies", lambda *args: list(canopies_as_sets(*args)), "return a dict"),
+        (
+            "maxmin",
+            lambda X, k, first: np.r_[first, np.argsort(-cdist(X, X)[first])][:k],
+            "Not yet",
+        ),
+        ("random_start", lambda X, k, rng: rng.choice(X, k, replace=False).tolist(), "Right"),
+        ("random_start", lambda X, k, rng: rng.permutation(len(X))[:k], "row numbers"),
+        ("random_start", lambda X, k, rng: rng.shuffle(X) or X[:k].copy(), "changes `X`"),
+    ],
+)
+def test_answers_as_learners_write_them(name, answer, feedback):
+    assert feedback in repr(check(answer, name))
