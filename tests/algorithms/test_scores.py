@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from pytest import approx
 from scipy import sparse
+from sklearn.cluster import KMeans as SklearnKMeans
 from sklearn.datasets import make_blobs
 from sklearn.metrics import silhouette_samples
 
@@ -33,9 +34,30 @@ def test_the_gaps_reference_has_the_variance_of_a_uniform_line():
     assert scores.gap_statistic(line, [1]).expected == approx(np.log(500 * 25 / 12), abs=0.03)
 
 
-def test_only_the_true_k_is_stable():
+def test_splitting_a_round_cluster_is_unstable():
     assert scores.stability(THREE, 3, model=QUICK).min() == 1
     assert scores.stability(THREE, 5, model=QUICK).mean() < 0.85
+
+
+def test_a_scikit_learn_model_serves_too():
+    assert scores.gap_statistic(THREE, [2, 3, 4], 5, SklearnKMeans(n_init=3)).best_k == 3
+    assert scores.stability(THREE, 3, 2, SklearnKMeans(n_init=3)).min() == 1
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: scores.gap_statistic(THREE, [3, 2, 1]), "must rise"),
+        (lambda: scores.gap_statistic(THREE, []), "must rise"),
+        (lambda: scores.gap_statistic(THREE, [1, 2], model=KMeans(1, metric="cosine")), "euclid"),
+        (lambda: scores.gap_statistic([[0], [1]], [1, 2]), "not defined for k=2"),
+        (lambda: scores.stability(THREE, 46), "at least 92"),
+        (lambda: scores.stability(THREE, 2, repeats=0), "repeats"),
+    ],
+)
+def test_a_score_that_would_mean_nothing_is_refused(call, cause):
+    with pytest.raises(ValueError, match=cause):
+        call()
 
 
 def test_the_centroid_index_counts_missed_clusters():
