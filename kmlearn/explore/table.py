@@ -144,7 +144,8 @@ class TableExplorer(Explorer):
             self.summary += f" Silhouette {silhouette(data.X[sample], self.labels):.2f}."
         if n > SAMPLE:
             self.summary += f" Points and silhouette are from a sample of {SAMPLE:,}."
-        self.summary += "\n" + plain(" ".join(data.notes))
+        notes = plain(" ".join(data.notes))
+        self.summary += "\n" + notes.replace('give missing="median"', "set missing to median")
 
     def paint(self, panels: Panels, now: Now) -> str:
         names = [now.across, now.up]

@@ -326,4 +326,4 @@ def test_red_comes_late_to_the_palette():
         table = tool.move(k=k).now.run.table
         return (table["red"] - table["green"]).max()
 
-    assert redness(4) < 15 and redness(16) > 50
+    assert max(map(redness, range(1, 6))) < 15 and redness(16) > 50
