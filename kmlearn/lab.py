@@ -18,7 +18,7 @@ from kmlearn.datasets import COURSE
 
 DEFAULT_FOLDER = "my-course"
 START_PAGE = "notebooks/00_start_here.ipynb"
-# Defaults for JupyterLab's settings menu. With `scrollPastEnd` on, slides lose their tops.
+# Large type on slides, and a default for the settings menu: `scrollPastEnd` cuts off slides' tops.
 PAGE_DEFAULTS = Path(__file__).with_name("jupyter")
 USAGE = f"""usage: kmlearn lab [DIR] [JupyterLab's options]
 
@@ -106,12 +106,16 @@ def settings(folder: Path) -> Config:
     config = Config()
     config.LabApp.default_url = f"/lab/tree/{START_PAGE}"
     config.LabApp.news_url = None
+    config.LabApp.custom_css = True
     config.LabApp.check_for_updates_class = NeverCheckForUpdate
     config.LabApp.extension_manager = "readonly"
     config.ServerApp.root_dir = str(folder)
     config.ServerApp.allow_root = True
     config.ServerApp.jpserver_extensions = dict.fromkeys(UNWANTED_IN_SERVER, False)
-    config.ServerApp.tornado_settings = {"page_config_hook": hide_extensions}
+    config.ServerApp.tornado_settings = {
+        "page_config_hook": hide_extensions,
+        "static_custom_path": [str(PAGE_DEFAULTS)],
+    }
     config.ContentsManager.pre_save_hook = "kmlearn.notebooks.pre_save_hook"
     if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"} & set(os.environ):
         config.LabApp.open_browser = False  # a text browser would take over the terminal
