@@ -1,6 +1,6 @@
 """Lesson 4's checks: the medoid, the cost of a swap, PAM, and a bug to find."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 
 import numpy as np
@@ -67,6 +67,11 @@ MEDOID = Exercise(
         Mistake(
             "You let any point be the medoid. Choose among the members.",
             lambda D, members: D[members].sum(0).argmin(),
+        ),
+        Mistake(
+            "`D[members, members]` is only the diagonal, all zeros. Take the rows, then the "
+            "columns: `D[members][:, members]`.",
+            lambda D, members: members[D[members, members].argmin()],
         ),
         Mistake(
             "You returned the least total. Return the member that has it: see `argmin`.",
@@ -144,11 +149,22 @@ def swapped(D: Array, medoids: list[int], method: str = "pam", passes: int = 300
     return model.set_params(max_iter=passes).fit(D).medoid_indices_.tolist()
 
 
+def starts() -> list[tuple]:
+    """The seven villages end with a swap that changes nothing: 40 for 41, and back again."""
+    villages = np.c_[[0, 3, 20, 21, 22, 40, 41]]
+    return [*matrices()[:2], (cdist(villages, villages), [0, 1, 4]), *matrices()[2:]]
+
+
+def as_good_as_pam(got: Iterable[int], D: Array, medoids: list[int]) -> bool:
+    rows = list(got)
+    return len(rows) == len(medoids) and same(cost(D, rows), cost(D, swapped(D, medoids)))
+
+
 PAM = Exercise(
     "pam",
-    cases=matrices,
+    cases=starts,
     expected=lambda D, medoids: swapped(D, medoids),
-    accept=lambda got, D, M: len(got) == len(M) and same(cost(D, got), cost(D, swapped(D, M))),
+    accept=as_good_as_pam,
     praise="You have written PAM, and it ends where the package does on every run tried.",
     mistakes=[
         Mistake(

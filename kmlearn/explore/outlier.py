@@ -45,11 +45,9 @@ def draw(panels: Panels, now: Now) -> str:
         ax.set_title(name)
 
         gaps = np.linalg.norm(X - centers[labels], axis=1)
-        story = f"{name}: SSE {gaps @ gaps:.1f}, total distance {gaps.sum():.1f}. "
         if np.count_nonzero(labels == labels[-1]) == 1:
-            lines.append(story + "The ringed point has a cluster to itself.")
+            story = "The ringed point has a cluster to itself."
         else:
-            lines.append(
-                story + f"The ringed point's centre is at x₁ = {centers[labels[-1], 0]:.1f}."
-            )
+            story = f"The ringed point's centre is at x₁ = {centers[labels[-1], 0]:.1f}."
+        lines.append(f"{name}: SSE {gaps @ gaps:.1f}, total distance {gaps.sum():.1f}. {story}")
     return "\n".join(lines)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.ticker import LogLocator
 from numpy.typing import ArrayLike
 from pandas import DataFrame
 
@@ -78,6 +79,7 @@ def curves(tables: Mapping[str, DataFrame], log: bool = False) -> Picture:
                 ax.plot(table[column].dropna(), marker=marker(j), color=colour(j), label=column)
             if log:
                 ax.loglog()
+                ax.yaxis.set_major_locator(LogLocator(subs=(1, 3)))
                 ax.minorticks_off()
                 ax.yaxis.set_major_formatter(runs.SHORT)
             ax.set_ylim(top=ax.get_ylim()[1] * (5 if log else 1.3))  # room for the legend

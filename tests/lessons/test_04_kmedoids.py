@@ -119,14 +119,28 @@ def test_the_story_of_the_trapped_start():
     assert len(faster) > len(pam) and 3 * faster[-1].iteration < pam[-1].iteration
 
 
+def test_the_totals_that_the_answers_quote():
+    def totals(method, name, values):
+        explorer = explore_kmedoids(method)
+        return [round(explorer.move(**{name: v}).now.run.steps[-1].cost) for v in values]
+
+    fresh = totals("alternate", "seed", range(4, 9))
+    for total in [*totals("alternate", "threshold", [0, 100, 500]), min(fresh), max(fresh)]:
+        assert f"{total:,}" in CELLS["notice-alternate"].source
+    for total in totals("pam", "seed", [3, 4]):
+        assert f"{total:,} km" in CELLS["notice-pam"].source
+    assert "Tacheng out, Linyi in" in explore_kmedoids("pam").move(step=1).screen.caption
+
+
 def test_the_notebook_with_its_exercises_done(capsys):
-    ids = ["cities", "hundred-starts", "classic-run", "depots-fit", "bug-count", "any-distance"]
+    ids = ["cities", "hundred-matrix", "hundred-starts", "classic-run", "depots-fit"]
+    ids += ["bug-count", "any-distance"]
     names, printed = after_running(*ids), capsys.readouterr().out
     assert "Yours agrees: True" in printed and "rose in 0 runs" in printed
     assert "rose in 0 runs" not in CELLS["bug-count"].outputs[0].text
     assert all(f"{name} <-" in printed for name in ["Shanghai", "Beijing", "Chengdu"])
-    assert names["ends"]["pam"].round().nunique() > 1
-    assert names["ends"].mean().idxmax() == "alternate"
+    above = names["above"].mean()
+    assert round(above["alternate"]) == 6 and 0 < above["pam"] < 2 and above["fasterpam"] < 2
 
 
 @pytest.mark.parametrize(("method", "cost"), [("alternate", 40), ("pam", 6)])
@@ -149,6 +163,17 @@ def swap_in_place(D, medoids, j, new):
     return total(D, medoids) - before
 
 
+def also_swaps_that_change_nothing(D, medoids):
+    medoids = list(medoids)
+    while True:
+        others = [row for row in range(len(D)) if row not in medoids]
+        tries = [[*medoids[:j], h, *medoids[j + 1 :]] for j in range(len(medoids)) for h in others]
+        best = min(tries, key=lambda rows: total(D, rows))
+        if total(D, best) > total(D, medoids):
+            return medoids
+        medoids = best
+
+
 def pam_in_plain_loops(D, medoids):
     def cost(rows):
         return sum(min(D[i][m] for m in rows) for i in range(len(D)))
@@ -166,10 +191,13 @@ def pam_in_plain_loops(D, medoids):
         ("medoid", lambda D, m: min(m[::-1], key=lambda row: sum(D[row, m])), "Right"),
         ("medoid", lambda D, m: D[np.ix_(m, m)].mean(axis=1).argmin(), "place within"),
         ("medoid", lambda D, m: m[D[:, m].sum(axis=0).argmin()], "every point"),
+        ("medoid", lambda D, m: m[np.argmin(D[m, m])], "diagonal"),
         ("swap_cost", swap_in_place, "changes `medoids`"),
         ("swap_cost", lambda D, m, j, new: D[:, [new]].min(0).sum() - D[:, m].min(0).sum(), "axis"),
         ("pam", first_swap_that_helps, "first swap"),
+        ("pam", also_swaps_that_change_nothing, "still looping"),
         ("pam", pam_in_plain_loops, "Right"),
+        ("pam", lambda D, m: set(pam_in_plain_loops(D, m)), "Right"),
     ],
 )
 def test_answers_as_learners_write_them(name, answer, words):
