@@ -49,6 +49,10 @@ GAIN = Exercise(
             "That is the SSE that is left. Subtract it from the SSE of the whole cluster.",
             lambda left, right: sse(left) + sse(right),
         ),
+        Mistake(
+            "`left + right` adds the points' numbers together. To join them, use `np.vstack`.",
+            lambda left, right: sse(left + right) - sse(left) - sse(right),
+        ),
         Mistake("You averaged the squared distances. Sum them.", drop(lambda X: sse(X) / len(X))),
         Mistake(
             "You summed distances, not squared distances.",
@@ -102,7 +106,11 @@ CHOOSE = Exercise(
             greatest(lambda X: gain(X) / sse(X)),
         ),
         Mistake(
-            "You returned the greatest gain. Return the number of the cluster that has it.",
+            "You returned the cluster itself. Return its place in the list.",
+            lambda clusters, halve: max(clusters, key=gain),
+        ),
+        Mistake(
+            "You returned the greatest gain. Return the place of the cluster that has it.",
             lambda clusters, halve: max(map(gain, clusters)),
         ),
     ],

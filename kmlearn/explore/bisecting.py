@@ -15,6 +15,7 @@ from kmlearn.step import Step
 
 MOST_CLUSTERS = 10
 DATA = ["cities", "cloud and twins", "four blobs", *datasets.SHAPES]
+BARS = {"best_gain": "coloured part", "largest_sse": "whole bar"}  # what each rule looks at
 
 
 @lru_cache
@@ -67,7 +68,9 @@ def draw(panels: Panels, now: Now) -> str:
     trees.gains(panels["C"], splits, candidates)
     story = describe(step.split) if step.split else "Start: one cluster holds every point."
     story += f"\nTotal SSE {step.cost:,.1f}."
-    return story + (" Stopped: there are k clusters." if now.step == now.k - 1 else "")
+    if now.step == now.k - 1:
+        return f"{story} Stopped: there are k clusters."
+    return f"{story} Next, {now.rule} splits the cluster with the tallest {BARS[now.rule]}."
 
 
 def describe(split: Split) -> str:

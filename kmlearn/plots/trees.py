@@ -60,10 +60,9 @@ def gains(ax: Axes, splits: Sequence[Split], candidates: Sequence[Cluster]) -> N
     bar = {"ls": "-", "lw": min(round(0.6 * width / len(candidates)), 26), "solid_capstyle": "butt"}
     top = runs.round_up(max(cluster.cost for cluster in candidates))
     for j, (x, cluster) in enumerate(zip(leaf_places(splits), candidates, strict=True)):
-        clusters.dots(ax, np.array([[x, 0], [x, cluster.cost]]), f"cost {j}", color=FAINT, **bar)
-        clusters.dots(
-            ax, np.array([[x, 0], [x, cluster.gain]]), f"gain {j}", color=colour(j), **bar
-        )
+        whole, part = np.array([[x, 0], [x, cluster.cost]]), np.array([[x, 0], [x, cluster.gain]])
+        clusters.dots(ax, whole, f"cost {j}", color=FAINT, **bar)
+        clusters.dots(ax, part, f"gain {j}", color=colour(j), **bar)
         number = f"{cluster.gain:.{0 if top > 10 else 1}f}"
         ax.text(x, cluster.gain + 0.02 * top, number, ha="center", va="bottom", gid=f"number {j}")
     ax.set(xlim=(0, 1), ylim=(0, 1.15 * top), xticks=[], ylabel="SSE")

@@ -1,6 +1,7 @@
 """Lesson 5: the regions, tree and bars agree with the points, and the prose's figures hold."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from course import LESSONS, drawn, read, solution_code, tagged, with_imports
 from scipy.spatial.distance import cdist
@@ -79,9 +80,21 @@ def test_the_greatest_gain_never_ends_higher(data):
         assert gainful.cost <= largest.cost + 1e-9
 
 
-def test_a_threshold_lowers_the_cities_sse():
-    costs = [grow("cities", "best_gain", threshold)[5].cost for threshold in (0.0, 0.1, 0.5, 2.0)]
-    assert max(costs[1:]) < costs[0]
+def test_the_figures_that_the_answers_quote():
+    costs = [grow("cities", "best_gain", threshold)[5].cost for threshold in (0.0, 0.05, 0.1)]
+    assert np.round(costs, 1).tolist() == [110.8, 111.2, 106.5]
+    both = zip(grow("cities", "best_gain", 0.0), grow("cities", "largest_sse", 0.0))
+    apart = {len(a.centers): round(b.cost, 1) for a, b in both if b.cost > a.cost + 1e-9}
+    assert apart == {6: 113.0}
+    for data, k, saved in [("cities", 6, 0.18), ("nine blobs", 9, 0.5)]:
+        run = explore_finishing(data, k).now.run
+        assert round(1 - run[-1].cost / run[0].cost, 2) == saved
+
+
+def test_the_caption_names_the_bar_that_the_rule_reads():
+    explorer = explore_bisecting()
+    assert "tallest coloured part" in explorer.screen.caption
+    assert "tallest whole bar" in explorer.move(rule="largest_sse").screen.caption
 
 
 @pytest.mark.parametrize(
@@ -113,11 +126,14 @@ def test_the_pencil_cases():
 
 
 def test_the_notebook_with_its_exercises_done(capsys):
-    names = after_running("cities", "agree", "compare-runs", "compare-plot")
+    names = after_running("cities", "agree", "nested", "compare-runs", "compare-plot")
     assert "yours: SSE 326" in capsys.readouterr().out
-    assert len(set(zip(names["five"].labels_, names["six"].labels_))) > 9, "k-means is not nested"
+    for coarse, fine, nested in [("five", "six", False), ("old", "new", True)]:
+        shared = pd.crosstab(names[coarse].labels_, names[fine].labels_)
+        divided = ((shared > 0).sum(axis=1) > 1).sum()
+        assert divided == 1 if nested else divided >= 3
     cities, blobs = (table.to_numpy() for table in names["excess"].values())
-    assert (abs(cities[2:, 0] - 22) < 4).all() and (cities[2:, 2] < cities[2:, 0]).all()
+    assert (cities[2:, 0] > 20).all() and (cities[2:, 2] < cities[2:, 0]).all()
     assert (blobs[3:, 0] < blobs[3:, 2]).all()
     assert all((table[:, 1] < table.min(axis=1) + 1).all() for table in (cities, blobs))
 
@@ -146,6 +162,7 @@ def gain_of(points, halve):
             "Right",
         ),
         ("gain", lambda L, R: sse(L) + sse(R), "is left"),
+        ("gain", lambda L, R: sse(L + R) - sse(L) - sse(R), "np.vstack"),
         ("choose", lambda clusters, halve: np.argmax(list(map(sse, clusters))), "other rule"),
         ("bisecting", looping(gain_of), "Right"),
         ("bisecting", looping(gain_of, keep_parent=True), "Remove the cluster"),
