@@ -52,6 +52,10 @@ MARGINS = Exercise(
             "You sorted down the columns. Sort each point's own distances: `axis=1`.",
             from_table(lambda table: np.diff(np.sort(table, axis=0))[:, 0]),
         ),
+        Mistake(
+            "That is the second nearest centre's distance. Subtract the nearest's.",
+            from_table(lambda table: np.sort(table)[:, 1]),
+        ),
         Mistake("Subtract the other way round: no margin is negative.", lambda X, C: -lead(X, C)),
         Mistake("You used Manhattan distance. Use Euclidean.", lambda X, C: lead(X, C, p=1)),
     ],
@@ -100,6 +104,10 @@ DOUBTFUL = Exercise(
         Mistake(
             "Safe, but wasteful: you add every move. Only one rival can win, so add the largest.",
             lambda margins, labels, moves: margins <= moves.sum(),
+        ),
+        Mistake(
+            "Safe, but wasteful: you know how far the point's own centre moved. Use that.",
+            lambda margins, labels, moves: margins <= 2 * moves.max(),
         ),
         Mistake(
             "A margin that is exactly used up may be a tie, which has to be looked at. Use `<=`.",

@@ -76,6 +76,8 @@ def draw(panels: Panels, now: Now) -> str:
         story = f"Iteration {now.step}: {this.measured.sum():,} of {now.n:,} points measured, "
         story += f"and {this.changed.sum():,} changed cluster. "
         story += f"Skipped so far: {1 - shares[:, 0].mean():.0%} of all distances."
+    if now.step == MOST_ITERATIONS and this.changed.any():
+        story += " The run is cut short here."
     if now.d > 2:
         story += f"\nThe picture shows 2 of the {now.d} columns, so it hides the borders."
     return story

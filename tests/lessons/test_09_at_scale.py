@@ -65,6 +65,11 @@ def test_the_picture_and_caption_show_that_pass():
     assert f"{this.measured.sum():,} of 4,000 points measured" in explorer.screen.caption
 
 
+def test_a_run_that_is_cut_short_says_so():
+    assert "cut short" in explore_skipping(d=64).move(step=50).screen.caption
+    assert "cut short" not in explore_skipping().move(step=50).screen.caption
+
+
 def test_what_the_explorer_is_said_to_show():
     def run(**settings):
         return explore_skipping(**settings).now.run
@@ -82,8 +87,8 @@ def test_what_the_explorer_is_said_to_show():
 
 def test_saved_outputs_bear_the_prose_out(cells):
     assert printed(cells["agree"]).count("True") == 2
-    assert "change in an iteration: 2%" in printed(cells["agree"])
-    assert "The same centres as on one machine: True" in printed(cells["dask-run"])
+    assert "change in an iteration: 2%" in printed(cells["saved-count"])
+    assert "The same centres: True" in printed(cells["dask-run"])
     shares = list(map(int, re.findall(r"(\d+)%", printed(cells["skipped-table"]))))
     assert len(shares) == 6 and min(shares) == shares[-1]
     assert "formula: [0. 0.]" in printed(cells["single-precision"])
@@ -96,7 +101,7 @@ def lesson(cells):
     X = X[X[:, 0].argsort()]
     start = np.array([[-3.0, 0, 0], [0, 1, 0], [0, -1, 0], [3, 0, 0]])
     namespace = {"pixels": X, "start": start}
-    for name in ["imports", "dask-map", "dask-loop"]:
+    for name in ["imports", "dask-map", "dask-loop", "dask-settings"]:
         exec(cells[name].source, namespace)
     return namespace
 
@@ -114,10 +119,28 @@ def test_a_scheduler_given_by_address_is_used_and_left_running(cells, lesson, ca
 
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": "tcp://"}
     with LocalCluster(n_workers=1, processes=False, **options) as cluster:
-        source = cells["dask-run"].source
-        exec(source.replace("= None", f"= {cluster.scheduler_address!r}"), lesson)
+        exec(cells["dask-run"].source, lesson | {"SCHEDULER": cluster.scheduler_address})
         assert cluster.scheduler.n_tasks > 0 and cluster.scheduler.status.name == "running"
-    assert "in 2 blocks\nThe same centres as on one machine: True" in capsys.readouterr().out
+    out = capsys.readouterr().out
+    assert "in 2 blocks" in out and "The same centres: True" in out
+
+
+def test_the_lessons_cluster_listens_on_loopback_alone_and_is_closed(cells, lesson):
+    import psutil  # Dask's own requirement
+
+    def listening():
+        family = [psutil.Process(), *psutil.Process().children(recursive=True)]
+        sockets = [each for process in family for each in process.net_connections()]
+        return {each.laddr for each in sockets if each.status == psutil.CONN_LISTEN}
+
+    def spy(rows, centers, max_iter):
+        opened.update(listening() - before)
+        return centers
+
+    before, opened = listening(), set()
+    exec(cells["dask-run"].source, lesson | {"dask_kmeans": spy})
+    assert len(opened) >= 3 and {address.ip for address in opened} == {"127.0.0.1"}
+    assert not opened & listening()
 
 
 def test_an_empty_cluster_is_named_on_dask(lesson):
