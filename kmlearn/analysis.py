@@ -59,6 +59,10 @@ class Prepared:
     unused: dict[Any, str]  # the other columns, each with its reason
     notes: list[str]
 
+    @property
+    def left_out(self) -> int:
+        return len(self.table) - len(self.rows)
+
 
 def prepare(
     source: Any,
@@ -100,9 +104,9 @@ def chosen_values(
     for name, numbers in values.items():
         if numbers is None or numbers.isna().all():
             raise ValueError(f"Cannot cluster on column {name!r}: {why_unused(table[name])}.")
-        for row in np.flatnonzero(np.isinf(numbers))[:1]:
+        if np.isinf(numbers).any():
             raise ValueError(
-                f"Row {row + 1} of column {name!r} is infinite. "
+                f"Row {np.isinf(numbers).argmax() + 1} of column {name!r} is infinite. "
                 f"Mend it, or give {option('na_values', 'inf')}."
             )
     return pd.DataFrame(values).reset_index(drop=True), unused
@@ -116,10 +120,11 @@ def without_gaps(values: pd.DataFrame, missing: str, notes: list[str]) -> pd.Dat
         notes.append(f"Filled {gaps.sum():,} missing value(s) with their column's {missing}.")
         return values.fillna(values.agg(missing))
     complete = values.dropna()
-    advice = f"most are in {gaps.idxmax()!r}. To fill them, give {option('missing', 'median')}."
+    where = f"most are in {gaps.idxmax()!r}."
     if complete.empty:
-        raise ValueError(f"Every row has missing values; {advice}")
-    notes.append(f"Left out {len(values) - len(complete):,} row(s) with missing values; {advice}")
+        advice = f"Leave that column out, or fill them: {option('missing', 'median')}."
+        raise ValueError(f"Every row has missing values; {where} {advice}")
+    notes.append(f"Left out {len(values) - len(complete):,} row(s) with missing values; {where}")
     return complete
 
 
@@ -192,11 +197,10 @@ class Analysis:
 
 
 def fit(data: Prepared, model: Clusterer) -> Analysis:
-    if model.metric == "cosine":  # The model would count only the rows that it was given.
-        for row in data.rows[~data.X.any(axis=1)][:1]:
-            raise ValueError(
-                f"Row {row + 1} is all zeros, so it has no cosine. Choose another metric."
-            )
+    # The model would say so too, but it would not count the rows that were left out.
+    if model.metric == "cosine" and not data.X.any(axis=1).all():
+        row = data.rows[data.X.any(axis=1).argmin()]
+        raise ValueError(f"Row {row + 1} is all zeros, so it has no cosine. Choose another metric.")
     return Analysis(data, model.fit(data.X))
 
 

@@ -125,9 +125,8 @@ def cluster(args: argparse.Namespace) -> Iterator[str]:
     try:
         result = analysis.fit(data, model)
     except ValueError as error:
-        left_out = len(data.table) - len(data.rows)
-        hint = f" {left_out:,} row(s) have missing values: see --missing." if left_out else ""
-        raise ValueError(f"{error}{hint}") from None
+        hint = f" {data.left_out:,} row(s) have missing values: see --missing."
+        raise ValueError(f"{error}{hint if data.left_out else ''}") from None
     if args.output is not None:  # before any printing, which a closed pipe would cut short
         result.save(args.output, args.overwrite)
 

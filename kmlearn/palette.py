@@ -7,7 +7,6 @@
 
 import contextlib
 import io
-import tempfile
 import warnings
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,7 +17,7 @@ from numpy import ndarray as Array
 from PIL import Image, ImageCms, ImageOps
 
 from kmlearn.kmeans import KMeans
-from kmlearn.tables import save_table
+from kmlearn.tables.saving import check_target, drafting, save_table
 
 SAMPLE = 20_000  # pixels to fit on, which is plenty for a few dozen colours
 BLOCK = 1_000_000  # pixels repainted at a time
@@ -104,14 +103,8 @@ class Palette:
 
     def save(self, path: str | Path, overwrite: bool = False) -> None:
         """Write the full-size picture as .png, or the palette as .csv or .xlsx."""
-        path = Path(path).expanduser()
-        if path.suffix.lower() in (".csv", ".xlsx"):
+        path = check_target(path, overwrite, [".png", ".csv", ".xlsx"])
+        if path.suffix.lower() != ".png":
             return save_table(self.table, path, overwrite=overwrite)
-        if path.suffix.lower() != ".png" or not path.parent.is_dir():
-            raise ValueError("Name a .png, .csv or .xlsx file, in a folder that exists.")
-        if path.exists() and not overwrite:
-            raise FileExistsError(f"{path} exists. To replace it, give overwrite=True.")
-        with tempfile.TemporaryDirectory(dir=path.parent) as folder:  # a failure costs nothing
-            draft = Path(folder) / path.name
+        with drafting(path, overwrite) as draft:
             Image.fromarray(self.repaint(self.photo.image)).save(draft)
-            draft.replace(path)

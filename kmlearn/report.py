@@ -1,9 +1,9 @@
 """An analysis as lines of text, for the terminal."""
 
-import unicodedata
 from collections.abc import Iterable, Iterator
 
 import numpy as np
+import pandas as pd
 
 from kmlearn.analysis import Analysis, Prepared
 from kmlearn.kmedoids import KMedoids
@@ -23,15 +23,6 @@ def point(values: Iterable[float], spreads: Iterable[float]) -> str:
     return "(" + ", ".join(map(number, values, spreads)) + ")"
 
 
-def aligned(rows: list[list[str]]) -> Iterator[str]:
-    def width(text: str) -> int:
-        return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
-
-    widths = [max(map(width, column)) for column in zip(*rows)]
-    for row in rows:
-        yield "  ".join(" " * (room - width(cell)) + cell for cell, room in zip(row, widths))
-
-
 def describe_data(data: Prepared) -> Iterator[str]:
     yield f"Rows used: {len(data.rows):,} of {len(data.table):,}"
     yield "Columns used: " + ", ".join(map(str, data.values))
@@ -39,6 +30,8 @@ def describe_data(data: Prepared) -> Iterator[str]:
         yield f"Not used: {name} ({why})"
     for note in data.notes:
         yield f"Note: {note}"
+    if data.left_out:
+        yield "Note: To fill the gaps instead, give --missing median."
     spreads = data.X.std(axis=0)
     if spreads.max() > 10 * spreads[np.ptp(data.X, axis=0) > 0].min(initial=np.inf):
         widest = data.values.columns[spreads.argmax()]
@@ -78,12 +71,12 @@ def describe_result(result: Analysis, scale: str) -> Iterator[str]:
     model, profile = result.model, result.profile
     medoids = isinstance(model, KMedoids)
     spreads = np.ptp(result.data.values.to_numpy(), axis=0)
-    rows = [["cluster", *map(str, profile.columns)]]
-    for j, size, *center in profile.itertuples():
-        rows.append([str(j), str(size), *map(number, center, spreads)])
+    rows = [[j, size, *map(number, center, spreads)] for j, size, *center in profile.itertuples()]
     directions = model.metric == "cosine" and not medoids
     yield f"{'Means' if directions else 'Centres'}, in the file's units:"
-    yield from aligned(rows)
+    with pd.option_context("display.unicode.east_asian_width", True):  # Chinese is twice as wide
+        table = pd.DataFrame(rows, columns=["cluster", *profile]).to_string(index=False)
+    yield from table.split("\n")
     if isinstance(model, KMedoids):
         yield "Medoid rows: " + ", ".join(map(str, result.data.rows[model.medoid_indices_] + 1))
     for j, center in enumerate(model.cluster_centers_ if directions else ()):

@@ -42,7 +42,7 @@ def explore_photo(path: str | Path = "", k: int = 4) -> Explorer:
         saver.offer(None)
         table.value = ""
         palette = Palette(read(now.file)[0], now.k)
-        imports = "\nfrom sklearn.datasets import load_sample_image" * (now.file is example)
+        imports = "\nfrom sklearn.datasets import load_sample_image" if now.file is example else ""
         saver.offer(palette.save, CODE.format(imports=imports, file=now.file.code, k=now.k))
         table.value = as_html(table=palette.table)
         return palette
@@ -51,7 +51,7 @@ def explore_photo(path: str | Path = "", k: int = 4) -> Explorer:
         (photo, small), colours = read(now.file), now.run.table
         profiles.photo(panels["A"], np.asarray(small), "The photograph")
         profiles.photo(panels["B"], now.run.repaint(small), f"In {counted(len(colours), 'colour')}")
-        profiles.swatches(panels["C"], colours["colour"], colours["% of pixels"])
+        profiles.swatches(panels["C"], list(colours["colour"]), list(colours["% of pixels"]))
         bits = counted((len(colours) - 1).bit_length(), "bit")
         size = "{:,} × {:,} pixels".format(*photo.image.size)
         return f"{now.file.name}: {size}. Each needs {bits} for its colour, not 24."

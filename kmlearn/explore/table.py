@@ -23,12 +23,14 @@ from kmlearn.tables import TableFile, open_table
 SAMPLE = 2000  # rows to draw; every row is fitted
 LARGE = 200_000  # cells, past which a fit is worth announcing
 SETTINGS = ["k", "missing", "scale", "method"]
-CODE = """from kmlearn{imports}.analysis import analyse
+CODE = """{imports}from kmlearn.analysis import analyse
 from kmlearn.tables import open_table
 
 file = open_table({file})
 columns = {columns!r}
-result = analyse(file, columns=columns, {settings})
+result = analyse(
+    file, columns=columns, {settings}
+)
 result.profile"""
 
 
@@ -73,7 +75,8 @@ class TableExplorer(Explorer):
             "3. Profile": [self.profile],
             "4. Save": [self.saver],
         }
-        self.widget.children[0].children = list(bar.values())
+        *settings, across, up = bar.values()
+        self.widget.children[0].children = [*settings, widgets.HBox([across, up])]
         self.widget.children = [tabs(pages), *self.widget.children]
 
     @property
@@ -120,8 +123,9 @@ class TableExplorer(Explorer):
         settings = {name: getattr(now, name) for name in SETTINGS} | {"seed": 0}
         result = analyse(self.file, columns=now.columns, **settings)
         self.describe(result)
+        example = now.file is self.saver.chooser.example
         code = CODE.format(
-            imports=" import datasets\nfrom kmlearn" * (now.file is self.saver.chooser.example),
+            imports="from kmlearn import datasets\n" if example else "",
             file=", ".join([now.file.code, *keywords(self.options)]),
             columns=now.columns,
             settings=", ".join(keywords(settings)),
@@ -144,8 +148,9 @@ class TableExplorer(Explorer):
             self.summary += f" Silhouette {silhouette(data.X[sample], self.labels):.2f}."
         if n > SAMPLE:
             self.summary += f" Points and silhouette are from a sample of {SAMPLE:,}."
-        notes = plain(" ".join(data.notes))
-        self.summary += "\n" + notes.replace('give missing="median"', "set missing to median")
+        self.summary += "\n" + plain(" ".join(data.notes))
+        if data.left_out:
+            self.summary += " To fill them, set missing to median."
 
     def paint(self, panels: Panels, now: Now) -> str:
         names = [now.across, now.up]

@@ -34,7 +34,7 @@ class Saver(widgets.VBox):
     def offer(self, write: Callable[[Path, bool], None] | None, code: str = "") -> None:
         """Take a result's `save` method and its code, or None while there is no result."""
         uploaded = write is not None and isinstance(self.chooser.value.source, bytes)
-        self.write, self.code = write, UPLOAD_NOTE * uploaded + code
+        self.write, self.code = write, UPLOAD_NOTE + code if uploaded else code
         self.listing.value = f"<pre>{escape(self.code)}</pre>" if code else ""
         self.save.disabled = write is None
         self.keep.layout.display = None if uploaded else "none"

@@ -6,9 +6,10 @@ from unicodedata import east_asian_width
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
 
 from kmlearn.plots import clusters
-from kmlearn.plots.style import FAINT, GREY
+from kmlearn.plots.style import GREY, colour, marker
 
 MOST_COLUMNS = 6
 
@@ -43,22 +44,24 @@ def two_columns(
 
 
 def contrasts(ax: Axes, scores: pd.DataFrame, looks: clusters.Looks) -> None:
-    """Each centre's standard score, in the columns where the centres differ most."""
-    widest = (scores.max() - scores.min()).round(6).nlargest(MOST_COLUMNS).index
-    shown = scores.loc[:, scores.columns.isin(widest)]
-    reach = np.ceil(abs(shown.to_numpy()).max() * 1.1 + 0.1)
-    ax.set(xlim=(-2.4 * reach, reach), ylim=(shown.shape[1] - 0.4, -0.6), yticks=[])
-    ax.set_xticks(reach * np.linspace(-1, 1, 5))
-    ax.spines["left"].set_visible(False)
-    stagger = np.linspace(-0.2, 0.2, len(shown) + 2)[1:-1] * shown.shape[1] / 3  # so none is hidden
+    """A line for each centre, through its standard scores in the columns that differ most."""
+    widest = np.argsort(-np.ptp(scores.to_numpy(), axis=0).round(6), kind="stable")[:MOST_COLUMNS]
+    shown = scores.iloc[:, np.sort(widest)]
+    Z, ys = shown.to_numpy(), np.arange(len(widest))
+    reach = np.ceil(abs(Z).max() * 1.1 + 0.1)
+    ax.set(xlim=(-2.4 * reach, reach), ylim=(len(ys) - 0.4, -0.6), xticks=[-reach, 0, reach])
     ax.set_xlabel("centre, in standard deviations from the mean")
-    ax.axvline(0, color=GREY, lw=0.8, ls=":")
+    ax.set_yticks(ys, [short(name, 26) for name in shown], x=0.41)  # inside, where there is room
+    ax.tick_params(left=False)
+    ax.spines["left"].set_visible(False)
     if shown.shape != scores.shape:
         ax.set_title(f"The {MOST_COLUMNS} columns that differ most")
-    for y, (name, column) in enumerate(shown.items()):
-        ax.plot([-reach, reach], [y, y], color=FAINT, lw=1)
-        ax.text(-1.06 * reach, y, short(name, 26), ha="right", va="center")
-        clusters.centers(ax, np.c_[column, y + stagger], looks)
+    ax.plot([0, 0], ax.get_ylim(), color=GREY, lw=0.8, ls=":")
+    for j, z in enumerate(Z):
+        look = {"color": colour(looks[j]), "marker": marker(looks[j])}
+        clusters.dots(ax, np.c_[z, ys], f"profile {j}", ls="-", ms=6, **look)
+    farthest = abs(Z).argmax(axis=1)  # where each line gets its number
+    clusters.centers(ax, np.c_[Z[range(len(Z)), farthest], farthest], looks)
 
 
 def photo(ax: Axes, pixels: np.ndarray, title: str) -> None:
@@ -69,6 +72,7 @@ def photo(ax: Axes, pixels: np.ndarray, title: str) -> None:
 
 def swatches(ax: Axes, colours: Sequence[str], shares: Sequence[float]) -> None:
     """A bar of each colour, as long as its share of the picture."""
-    ax.barh(range(len(shares)), shares, color=colours, edgecolor=GREY, linewidth=0.5)
+    bars = [[(0, y - 0.4), (x, y - 0.4), (x, y + 0.4), (0, y + 0.4)] for y, x in enumerate(shares)]
+    ax.add_collection(PolyCollection(bars, facecolors=colours, edgecolors=GREY, linewidths=0.5))
     ax.set(xlim=(0, 10 * np.ceil(max(shares) / 10)), ylim=(len(shares) - 0.4, -0.6), yticks=[])
     ax.set(xlabel="% of pixels", title="Palette")

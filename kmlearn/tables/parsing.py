@@ -57,7 +57,7 @@ def parse_plain(
     body, table = parse_rows(text, layout, options)
     kinds = {i: dtype.kind for i, dtype in table.dtypes.items()}
     failed = {i for i in plain if kinds[i] not in "iuf" or not sample[i]}
-    whole = {i for i in plain - failed if not has_fractions(table[i].to_numpy())}
+    whole = {i for i in plain - failed if table[i].round().equals(table[i])}
     # As numbers, 007 and an id of 18 digits would lose something. Look again where they may be.
     if whole and not re.search(rf"0(?<![\w{mark}:/-]0)\d", text):
         whole = {i for i in whole if table[i].max() >= 1e15}
@@ -66,10 +66,6 @@ def parse_plain(
             if i in failed or CODE.search("\n".join(cells.tolist())):
                 table[i] = cells
     return body, table
-
-
-def has_fractions(numbers: Any) -> bool:
-    return bool((numbers > numbers.round()).any() or (numbers < numbers.round()).any())
 
 
 def parse_rows(text: str, layout: Layout, options: dict[str, Any]) -> tuple[bytes, pd.DataFrame]:
@@ -105,8 +101,9 @@ def even_rows(text: str, layout: Layout) -> Iterator[list[str]]:
             cells = row.filled  # tabs doubled to line the columns up
         if "".join(cells[width:]).strip() or (len(cells) < width and layout.sep == SPACE):
             raise ValueError(
-                f"Line {row.line} has {len(cells)} values where the table has {width}. Mend "
-                f"that line, or give the separator, as in {option('sep', ';')}."
+                f"Line {row.line} has {len(cells)} values where the table has {width}. "
+                "Put quotes round a cell that holds the separator, write NA in a gap, "
+                f"or give the separator, as in {option('sep', ';')}."
             )
         if len(cells) < width and (not layout.names or any(layout.names[len(cells) :])):
             short.append(row.line)
@@ -129,8 +126,9 @@ def convert(
     """Numbers if every cell is one or is missing; otherwise text, with only blanks missing."""
     numbers = to_numbers(column, layout.missing, decimal, likely)
     if numbers is None:
-        stripped = column.str.strip()
-        return stripped.mask(stripped == "")
+        codes, cells = column.factorize(use_na_sentinel=False)  # tidy each distinct cell once
+        cells = cells.str.strip()
+        return pd.Series(cells.where(cells != "")[codes], name=column.name)
     if unit := UNIT.search("".join(column.tolist())):
         layout.notes.append(f"Column {column.name!r} is read as numbers, without its {unit[1]!r}.")
     return numbers

@@ -119,7 +119,7 @@ def check_options(sep: str | None, decimal: str | None, header: object, skiprows
 
 def blank_out(text: str, lines: int) -> str:
     """Empty the first lines, so that the others keep their numbers in messages."""
-    return "\n" * lines + text[sum(map(len, islice(lines_of(text), lines))) :]
+    return text.replace("".join(islice(lines_of(text), lines)), "\n" * lines, 1)
 
 
 def build(

@@ -4,6 +4,8 @@ import csv
 import re
 import shutil
 import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -18,16 +20,27 @@ FORMULA = re.compile(r"\s*(?:[=@]|[-+](?!-*\s*$|[$€£¥]?[\d.,' \xa0]+(?:[eE][
 EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_CHARACTERS = 1_048_576, 16_384, 32_767
 
 
-def check_target(path: str | Path, overwrite: bool = False) -> Path:
+def check_target(path: str | Path, overwrite: bool, suffixes: Sequence[str] = SUFFIXES) -> Path:
     """Refuse a file that cannot be written, before any work is spent on it."""
     path = Path(path).expanduser()
-    if path.suffix.lower() not in SUFFIXES or path.is_dir():
-        raise ValueError(f"Cannot save as {path.name!r}: name a {', '.join(SUFFIXES)} file.")
+    if path.suffix.lower() not in suffixes or path.is_dir():
+        raise ValueError(f"Cannot save as {path.name!r}: name a {', '.join(suffixes)} file.")
     if not path.parent.is_dir():
         raise FileNotFoundError(f"There is no folder {str(path.parent)!r} to save in.")
     if path.exists() and not overwrite:
         raise FileExistsError(f"{path} exists. To replace it, give overwrite=True (--overwrite).")
     return path.resolve()
+
+
+@contextmanager
+def drafting(path: Path, overwrite: bool) -> Iterator[Path]:
+    """Write beside the target and then rename, so that a failed write costs nothing."""
+    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+        draft = Path(folder) / path.name
+        yield draft
+        if check_target(path, overwrite, [path.suffix.lower()]).exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
 
 
 def add_clusters(table: pd.DataFrame, labels: pd.Series) -> pd.DataFrame:
@@ -52,18 +65,13 @@ def save_table(
     cells = table.cells() if isinstance(table, TableFile) else table
     if labels is not None:
         cells = add_clusters(cells, labels)
-    # Write beside the target and then rename, so that a failed write costs nothing.
-    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-        draft = Path(folder) / path.name
+    with drafting(path, overwrite) as draft:
         if path.suffix.lower() == ".xlsx":
             write_workbook(cells, draft, file)
         else:
             semicolons = file and (file.layout.sep == ";" or file.decimal == ",")
             sep = ";" if semicolons else ","
             write_text(cells, draft, sep if path.suffix.lower() == ".csv" else "\t")
-        if check_target(path, overwrite).exists():
-            shutil.copymode(path, draft)
-        draft.replace(path)
 
 
 def write_text(cells: pd.DataFrame, path: Path, sep: str) -> None:

@@ -65,6 +65,8 @@ def sniff(text: str) -> str:
     lines = ([line for line in lines if not line.startswith(("# ", "##", "%"))] or lines)[:100]
     if not lines or spaced_numbers(lines[len(lines) // 2 :]):
         return SPACE
+    if lines[1:] and all(marks(line) and not re.search("[, ]", line.strip()) for line in lines[1:]):
+        return "\t"  # one column, whose name may hold spaces or commas
     shapes = [re.sub(f"[^{SEPARATORS}]", "", line) for line in lines]
     commonest = Counter(reversed(shapes)).most_common(1)[0][0]
     if not commonest and 2 * sum(map(bool, shapes)) > len(shapes):

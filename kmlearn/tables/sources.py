@@ -7,6 +7,7 @@ import zipfile
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
+from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -54,8 +55,9 @@ def load(file: str | Path | bytes, encoding: str | None, sheet: str | int | None
     if isinstance(file, bytes | bytearray | memoryview):
         data = bytes(file)
     else:
-        with Path(file).expanduser().open("rb") as stream:
-            check_size(Path(file).expanduser().stat().st_size, MAX_BYTES, "bytes")
+        path = Path(file).expanduser()
+        check_size(path.stat().st_size, MAX_BYTES, "bytes")
+        with path.open("rb") as stream:
             data = stream.read(MAX_BYTES + 1)  # a pipe has no size to check first
     check_size(len(data), MAX_BYTES, "bytes")
     if data.startswith(b"PK\x03\x04"):
@@ -73,29 +75,29 @@ def load(file: str | Path | bytes, encoding: str | None, sheet: str | int | None
 
 
 def from_text(data: bytes, encoding: str | None) -> Source:
-    advice = f"name its encoding, as in {option('encoding', 'utf-8')}"
-    notes = []
-    if encoding:
-        try:
-            text = data.decode(encoding)
-        except (LookupError, UnicodeError) as error:
-            raise ValueError(f"The file cannot be read as {encoding}: {error}.") from None
-    else:
-        matches = charset_normalizer.from_bytes(
-            data, cp_isolation=ENCODINGS, threshold=0.5, preemptive_behaviour=False
-        )
-        # The library ranks readings as prose, which puts a header such as "°C" in UTF-8 too low.
-        match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
-        if match is None:
-            raise ValueError(f"This does not look like a text table. If it is one, {advice}.")
-        text = str(match)
-        if not match.encoding.startswith("utf"):
-            notes.append(f"Read as {match.encoding}. If the text looks wrong, {advice}.")
-    if "\0" in text:
+    advice = f"name its encoding, as in {option('encoding', 'big5')}"
+    try:
+        text, used = (data.decode(encoding), encoding) if encoding else decode(data)
+    except (LookupError, UnicodeError) as error:
+        raise ValueError(f"The file cannot be read as {encoding}: {error}.") from None
+    if not used or "\0" in text:
         raise ValueError(f"This does not look like a text table. If it is one, {advice}.")
+    source = Source(text.lstrip("\ufeff").rstrip("\x1a"))
     if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return Source(text.lstrip("\ufeff").rstrip("\x1a"), notes=notes)
+        source.text = source.text.replace("\r\n", "\n").replace("\r", "\n")
+    if not (encoding or used.startswith("utf")):
+        source.notes.append(f"Read as {used}. If the text looks wrong, {advice}.")
+    return source
+
+
+def decode(data: bytes) -> tuple[str, str | None]:
+    """The text and its encoding. The library scores readings as prose, which a table is not:
+    so none is ruled out by its score, and UTF-8 comes first wherever it is among them."""
+    matches = charset_normalizer.from_bytes(
+        data, cp_isolation=ENCODINGS, threshold=inf, preemptive_behaviour=False
+    )
+    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
+    return (str(match), match.encoding) if match else ("", None)
 
 
 def take_arff_header(source: Source) -> None:
@@ -125,17 +127,18 @@ def take_arff_header(source: Source) -> None:
 def from_workbook(data: bytes, sheet: str | int | None) -> Source:
     import openpyxl  # slow to import, and most files do not need it
 
+    notes: list[str] = []
+    natives: dict[str, Any] = {}
     try:
         parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
         check_size(sum(part.file_size for part in parts), MAX_BYTES, "bytes when unpacked")
         book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-        source = Source("", sep=",", natives={})
-        source.text = as_csv(sheet_rows(choose_sheet(book, sheet, source.notes), source))
+        rows = sheet_rows(choose_sheet(book, sheet, notes), natives)
     except ValueError:
         raise
     except Exception as error:  # a damaged archive fails in many ways, deep in the library
         raise ValueError(f"This is not a readable .xlsx workbook ({error}).") from error
-    return source
+    return Source(as_csv(rows), sep=",", natives=natives, notes=notes)
 
 
 def choose_sheet(book: Any, wanted: str | int | None, notes: list[str]) -> Any:
@@ -166,7 +169,7 @@ def choose_sheet(book: Any, wanted: str | int | None, notes: list[str]) -> Any:
     return chosen
 
 
-def sheet_rows(sheet: Any, source: Source) -> list[list[str]]:
+def sheet_rows(sheet: Any, natives: dict[str, Any]) -> list[list[str]]:
     def text_of(cell: Any) -> str:
         value = cell.value
         if value is None or isinstance(value, str | float):
@@ -177,7 +180,6 @@ def sheet_rows(sheet: Any, source: Source) -> list[list[str]]:
         natives[text] = value
         return text
 
-    natives = source.natives = {}
     rows, width = [], 0
     for cells in sheet.iter_rows():
         row = [text_of(cell) for cell in cells]
