@@ -114,6 +114,8 @@ def gap_statistic(
     """Compare the SSE with that of data with no clusters (Tibshirani, Walther and Hastie 2001).
 
     The reference sets are uniform in a box that is lined up with the data's principal axes.
+    `best_k` is a rule of thumb, not a test: it can cut even data in two, and can stop at 1 when
+    only a larger k fits well. Read `gaps` too.
     """
     X, ks, rng = dense(checks.as_rows(X)), list(ks), np.random.default_rng(random_state)
     checks.whole_number("references", references, least=2)

@@ -9,8 +9,8 @@ from scipy.stats import gmean
 from sklearn.metrics import adjusted_rand_score, pair_confusion_matrix, rand_score
 
 from kmlearn import scores
-from kmlearn.exercises.checker import Checker, Exercise, Mistake
-from kmlearn.exercises.kmeans import floats
+from kmlearn.exercises.checker import Checker, Exercise, Mistake, same
+from kmlearn.exercises.kmeans import MEANS, floats
 
 
 def labelled() -> list[tuple]:
@@ -36,6 +36,12 @@ def silhouette_by(
     return score
 
 
+def by_centres(X: Array, labels: Array, i: int) -> float:
+    distances = list(cdist(X[[i]], MEANS(X, labels, labels.max() + 1))[0])
+    a, b = distances.pop(labels[i]), min(distances)
+    return (b - a) / max(a, b)
+
+
 SILHOUETTES: dict[str, dict] = {
     "You counted the point's distance to itself. Average over the others.": {"mates": int},
     "Your sign is the wrong way round: it is b − a.": {"ratio": lambda a, b: (a - b) / max(a, b)},
@@ -47,15 +53,36 @@ SILHOUETTES: dict[str, dict] = {
     "Your b is the distance to one point. It is a mean over a whole cluster.": {
         "other": lambda groups: np.hstack(groups).min()
     },
+    "You took the farthest cluster. For b, take the nearest other one.": {
+        "other": lambda groups: max(map(np.mean, groups))
+    },
     "A point alone in its cluster scores 0, or k = n would be perfect.": {"alone": 1},
-    "A point alone in its cluster has no a, and you gave NaN. It scores 0.": {"alone": np.nan},
 }
 SILHOUETTE = Exercise(
     "silhouette_of",
     cases=labelled,
     expected=lambda X, labels, i: scores.silhouettes(X, labels)[i],
     praise="That is one bar of the silhouette plot.",
-    mistakes=[Mistake(text, silhouette_by(**part)) for text, part in SILHOUETTES.items()],
+    mistakes=[
+        *(Mistake(text, silhouette_by(**part)) for text, part in SILHOUETTES.items()),
+        Mistake(
+            "A point alone in its cluster has no a, as there is nothing to average. It scores 0.",
+            silhouette_by(alone=np.nan),
+            spot=lambda got, X, labels, i: (
+                sum(labels == labels[i]) == 1 and (got is None or np.isnan(got))
+            ),
+        ),
+        Mistake(
+            "Leave the point's own cluster out when you look for b.",
+            lambda X, labels, i: -1 / sum(labels == labels[i]),
+            spot=lambda got, X, labels, i: same(got, -1 / sum(labels == labels[i])),
+        ),
+        Mistake(
+            "You measured to the centres. Average the distances to the points.",
+            by_centres,
+            spot=lambda got, *args: same(got, by_centres(*args)),
+        ),
+    ],
 )
 
 GAPS = Exercise(
@@ -69,6 +96,7 @@ GAPS = Exercise(
     mistakes=[
         Mistake("Subtract the other way: reference minus data.", lambda s, R: np.log(s / gmean(R))),
         Mistake("You took no logs, so the gap would depend on units.", lambda s, R: R.mean(0) - s),
+        Mistake("That has a row for each reference set. Average them.", lambda s, R: np.log(R / s)),
         Mistake("Take the logs first, then their mean.", lambda s, R: np.log(R.mean(0) / s)),
         Mistake("Use the natural logarithm, `np.log`.", lambda s, R: np.log10(gmean(R) / s)),
         Mistake(
@@ -95,6 +123,7 @@ CHOOSE = Exercise(
         floats([0.1, 0.5, 0.9], [0.1, 0.1, 0.1]),
         floats([0.1, 0.5, 0.7, 0.6], [0.05, 0.05, 0.3, 0.05]),
         floats([0.5, 0.3, 0.9, 0.8], [0.1, 0.1, 0.1, 0.1]),
+        floats([0.5, 0.45, 0.1], [0.1, 0.1, 0.1]),
         floats([0.25, 0.5, 1], [0.25, 0.25, 0.25]),
     ],
     expected=first_good_k,
@@ -108,6 +137,11 @@ CHOOSE = Exercise(
             lambda g, e: first_good_k(g, np.roll(e, 1)),
         ),
         Mistake("Subtract the error; do not add it.", lambda g, e: first_good_k(g, -e)),
+        Mistake(
+            "When no k passes, return the last one: `len(gaps)`.",
+            lambda g, e: min(first_good_k(g, e), len(g) - 1),
+            spot=lambda got, g, e: first_good_k(g, e) == len(g) and got in (None, len(g) - 1),
+        ),
         Mistake("A tie stops the search too: `>=`.", lambda g, e: first_good_k(g, e - 1e-9)),
     ],
 )
@@ -130,6 +164,10 @@ RAND = Exercise(
         Mistake(
             "A pair that both put apart is an agreement too.",
             lambda a, b: pair_confusion_matrix(a, b)[1, 1] / len(a) / (len(a) - 1),
+        ),
+        Mistake(
+            "That is a count. Divide it by the number of pairs.",
+            lambda a, b: rand_score(a, b) * len(a) * (len(a) - 1) / 2,
         ),
         Mistake("That is the share that disagree.", lambda a, b: 1 - rand_score(a, b)),
         Mistake("That is the adjusted index. Give the plain share.", adjusted_rand_score),

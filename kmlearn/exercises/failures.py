@@ -37,6 +37,14 @@ MERGE = Exercise(
         Mistake("That is the merged cluster's whole SSE. Give only the rise.", sse),
         Mistake("You left out the sizes of the clusters.", lambda A, B: apart(A, B) ** 2),
         Mistake("Square the distance between the means.", lambda A, B: rise(A, B) / apart(A, B)),
+        Mistake(
+            "That is one number for each column. Add them up.",
+            lambda A, B: [rise(a[:, None], b[:, None]) for a, b in zip(A.T, B.T)],
+        ),
+        Mistake(
+            "`A.size` counts numbers, not points. Use `len(A)`.",
+            lambda A, B: rise(A, B) * A.shape[1],
+        ),
         Mistake("A merge raises the SSE: after minus before.", lambda A, B: -rise(A, B)),
         Mistake(
             "You averaged all of a cluster's numbers together. Use `axis=0`.",
@@ -50,7 +58,8 @@ def dirty() -> list[tuple]:
     """Points, centres and how many to drop. No distances tie, and no cluster is left empty."""
     small = floats([[0], [2], [10], [13], [50]], [[0.5], [11]])
     wide = np.random.default_rng(2).standard_t(2, (30, 3)) + 5
-    return [(*small, 1), (*small, 0), (wide, wide[:2], 4)]
+    between = floats([[-2], [9], [2], [19], [22], [1]], [[0.5], [21]])  # 9 is the stray
+    return [(*small, 1), (*small, 0), (*between, 1), (wide, wide[:2], 4)]
 
 
 def trimming(rank: Callable) -> Callable:
@@ -78,6 +87,14 @@ TRIM = Exercise(
             trimming(lambda X, table: cdist(X, [X.mean(axis=0)])[:, 0]),
         ),
         Mistake(
+            "You ranked the points by their farthest centre. Use the nearest: `min`.",
+            trimming(lambda X, table: table.max(axis=1)),
+        ),
+        Mistake(
+            "You dropped the last rows. Sort the rows by distance first.",
+            trimming(lambda X, table: np.arange(len(X))),
+        ),
+        Mistake(
             "With `drop = 0` you kept nothing: `[:-0]` is empty. Use `[: len(X) - drop]`.",
             lambda X, C, drop: TRIMMED(X, C, drop) if drop else C * np.nan,
         ),
@@ -102,7 +119,7 @@ STANDARDISE = Exercise(
         Mistake(
             "You divided by the variance. Divide by its root, the standard deviation.",
             lambda X: scale(X) / X.std(axis=0),
-            spot=lambda got, X: same(got, scale(X) / X.std(axis=0)),
+            spot=lambda got, X: X.std(axis=0).all() and same(got, scale(X) / X.std(axis=0)),
         ),
         Mistake("That scales to the range 0 to 1, which is another method.", minmax_scale),
         Mistake(

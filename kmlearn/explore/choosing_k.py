@@ -14,7 +14,7 @@ from kmlearn.explore.explorer import Explorer, Now
 from kmlearn.explore.kmeans import load
 from kmlearn.plots import choosing_k, clusters
 from kmlearn.plots.picture import Panels, Picture
-from kmlearn.plots.style import SteadyColours
+from kmlearn.plots.style import INK, SteadyColours
 
 KS = range(1, 9)
 QUICK = KMeans(1, init="k-means++", n_init=3)  # the scores need hundreds of fits
@@ -42,7 +42,6 @@ def sample(data: str, seed: int = 0) -> Array:
     return rng.random((n, 2)) * {"even square": (10, 10), "even strip": (20, 3)}[data]
 
 
-@cache
 def clustered(data: str, seed: int, k: int) -> tuple[KMeans, Array | None]:
     """The fit, and each point's silhouette where that is defined."""
     X = sample(data, seed)
@@ -106,11 +105,20 @@ def explore_scores(data: str = "clear", k: int = 2) -> Explorer:
     return Explorer(controls, draw, adjust=adjust, layout="ACD;BEF", size=(900, 430))
 
 
-def elbows(*names: str) -> Picture:
-    """The SSE curve of each kind of data, with its name withheld."""
-    picture = Picture(LETTERS[: len(names)], (900, 260))
+def unlabelled(data: str) -> Picture:
+    """The points alone, as a stranger would see them."""
+    picture = Picture(size=(420, 400))
     with picture.drawing() as panels:
-        for (letter, ax), data in zip(panels.items(), names):
+        frame(panels["A"], data, sample(data))
+        clusters.points(panels["A"], sample(data))
+    return picture
+
+
+def three_elbows() -> Picture:
+    """The SSE curves of three kinds of data, with their names withheld."""
+    picture = Picture("ABC", (900, 230))
+    with picture.drawing() as panels:
+        for (letter, ax), data in zip(panels.items(), ["clear", "even strip", "unclear"]):
             choosing_k.elbow(ax, np.array([clustered(data, 0, k)[0].inertia_ for k in KS]))
             ax.set_title(letter)
     return picture
@@ -119,12 +127,12 @@ def elbows(*names: str) -> Picture:
 def four_methods(*names: str) -> Picture:
     """A row for each of up to five kinds of data: its points, then the four scores."""
     rows = [LETTERS[5 * i : 5 * i + 5] for i in range(len(names))]
-    picture = Picture(";".join(rows), (960, 180 * len(names)))
+    picture = Picture(";".join(rows), (960, 175 * len(names)))
     with picture.drawing() as panels:
         for row, data in zip(rows, names):
             plane, *axes = (panels[letter] for letter in row)
             frame(plane, data, sample(data))
-            clusters.points(plane, sample(data))
+            clusters.dots(plane, sample(data), "points", marker="o", ms=2.5, mew=0, color=INK)
             plane.set_title(data)
             choosing_k.four_curves(axes, survey(data, 0))
     return picture

@@ -30,7 +30,7 @@ class Survey(NamedTuple):
 
 def curve(ax: Axes, values: Array, name: str, span: tuple = (0, 1), chosen: int = 0) -> None:
     """A score at k = 1, 2, ..., with a ring round the k that it chooses."""
-    spots, margin = np.c_[1 : len(values) + 1, values], 0.08 * (span[1] - span[0])
+    spots, margin = np.c_[1 : len(values) + 1, values], 0.12 * (span[1] - span[0])
     ax.set(xlim=(0.5, len(values) + 0.5), ylim=(span[0] - margin, span[1] + margin))
     ax.set(xticks=spots[:, 0], xlabel="k", ylabel=name)
     clusters.dots(ax, spots, name, ls="-", marker="o", ms=4, color=INK, zorder=3)

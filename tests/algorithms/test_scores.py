@@ -3,13 +3,14 @@ import pytest
 from pytest import approx
 from scipy import sparse
 from sklearn.cluster import KMeans as SklearnKMeans
-from sklearn.datasets import make_blobs
+from sklearn.datasets import load_iris, make_blobs
 from sklearn.metrics import silhouette_samples
 
 from kmlearn import KMeans, scores
 
 THREE, _ = make_blobs(90, centers=[[0, 0], [10, 0], [5, 9]], random_state=0)
 QUICK = KMeans(1, init="k-means++", n_init=3)
+THOROUGH = KMeans(1, init="k-means++", n_init=10)
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "manhattan", "cosine"])
@@ -24,9 +25,28 @@ def test_silhouettes_agree_with_scikit_learn(metric, n, d, form):
 
 
 def test_the_gap_finds_three_clusters_and_none():
-    assert scores.gap_statistic(THREE, range(1, 6), model=QUICK).best_k == 3
+    """R chooses 3 too, but narrowly: one poor fit at k = 2 would stop the rule at 1."""
+    assert scores.gap_statistic(THREE, range(1, 6), 100, THOROUGH).best_k == 3
     even = np.random.default_rng(0).random((200, 2)) * [3, 1]
     assert scores.gap_statistic(even, range(1, 5), model=QUICK).best_k == 1
+
+
+@pytest.mark.parametrize(
+    ("X", "gaps", "errors"),
+    [
+        (THREE, [-0.164, -0.059, 1.697, 1.447], [0.071, 0.075, 0.074, 0.065]),
+        (load_iris().data, [0.074, 0.594, 0.876, 1.004], [0.061, 0.046, 0.045, 0.047]),
+    ],
+    ids=["three blobs", "iris"],
+)
+def test_the_gap_agrees_with_r(X, gaps, errors):
+    """From cluster 2.1.4: clusGap(X, kmeans, 5, B=500, d.power=2, spaceH0="scaledPCA", nstart=10).
+
+    Both sides draw random reference sets, so each margin is about three standard errors.
+    """
+    gap = scores.gap_statistic(X, range(1, 5), 100, THOROUGH)
+    assert gap.gaps == approx(gaps, abs=0.025)
+    assert gap.errors == approx(errors, rel=0.25)
 
 
 def test_the_gaps_reference_has_the_variance_of_a_uniform_line():

@@ -1,0 +1,138 @@
+"""Lesson 6: what is drawn matches scikit-learn, and the folded answers hold."""
+
+from itertools import combinations
+
+import numpy as np
+import pytest
+from course import LESSONS, drawn, read, with_imports
+from pytest import approx
+from sklearn.cluster import KMeans
+from sklearn.metrics import rand_score, silhouette_samples, silhouette_score
+
+from kmlearn import scores
+from kmlearn.exercises.choosing_k import check
+from kmlearn.explore.choosing_k import explore_scores, explore_silhouettes, sample, survey
+
+(LESSON,) = [path for path in LESSONS if path.stem == "06_choosing_k"]
+CELLS = {cell.id: cell for cell in read(LESSON).cells}
+
+
+def shown(explorer):
+    """The points in the left panel, and their labels."""
+    parts = [drawn(explorer, "A", f"points {j}").get_xydata() for j in range(explorer.now.k)]
+    return np.vstack(parts), np.repeat(range(len(parts)), list(map(len, parts)))
+
+
+@pytest.mark.parametrize("data", ["clear", "even strip", "penguins"])
+def test_the_bars_are_the_silhouettes_of_the_points_beside_them(data):
+    explorer = explore_silhouettes(data)
+    for k in range(2, 9):
+        X, labels = shown(explorer.move(k=k))
+        assert sorted(X.tolist()) == sorted(sample(data).tolist())
+        values = silhouette_samples(X, labels)
+        for j in range(k):
+            bars = drawn(explorer, "B", f"bars {j}").get_xy()[1:, 0][: 2 * sum(labels == j) : 2]
+            assert bars == approx(np.sort(values[labels == j])[::-1], abs=1e-6)
+        assert f"mean silhouette {values.mean():.2f}" in explorer.screen.caption
+
+
+@pytest.mark.parametrize("k", [1, 8])
+def test_an_undefined_silhouette_is_called_so(k):
+    assert "not defined" in explore_silhouettes("eight points", k).screen.caption
+
+
+def test_the_curves_match_direct_fits():
+    explorer, X = explore_scores("two pairs"), sample("two pairs")
+    fits = {k: KMeans(k, n_init=10, random_state=0).fit(X) for k in (1, 2, 4)}
+    left = dict(drawn(explorer, "C", "share of SSE left").get_xydata())
+    silhouette = dict(drawn(explorer, "D", "silhouette").get_xydata())
+    for k in (2, 4):
+        assert left[k] == approx(fits[k].inertia_ / fits[1].inertia_)
+        assert silhouette[k] == approx(silhouette_score(X, fits[k].labels_))
+    gap = scores.gap_statistic(X, range(1, 5), 40, KMeans(n_init=3))
+    assert drawn(explorer, "E", "gap").get_ydata()[:4] == approx(gap.gaps, abs=0.08)
+    assert drawn(explorer, "F", "stability").get_ydata()[[1, 3]] == approx(1)
+    assert [drawn(explorer, panel, "chosen").get_xdata()[0] for panel in "DE"] == [2, 4]
+
+
+def test_the_pencil_cases():
+    assert silhouette_samples([[0], [2], [10]], [0, 0, 1]) == approx([0.8, 0.75, 0])
+    assert rand_score([0, 0, 1, 1], [1, 1, 1, 0]) == 0.5
+
+
+def test_a_merged_pair_and_a_cut_blob_have_short_bars():
+    for k, short in [(2, [True, False]), (4, [False, False, True, True])]:
+        X, labels = shown(explore_silhouettes("clear", k))
+        values, largest_first = silhouette_samples(X, labels), np.argsort(-np.bincount(labels))
+        assert [values[labels == j].mean() < 0.5 for j in largest_first] == short
+    assert survey("even square", 0).silhouette[1:] == approx(0.4, abs=0.05)
+
+
+def test_the_side_by_side_figure_says_what_its_answer_says():
+    clear, unclear, strip = (survey(data, 0) for data in ["clear", "unclear", "even strip"])
+    assert clear.choices == {"silhouette": 3, "gap": 3, "stability": 3}
+    assert unclear.choices == {"silhouette": 3, "gap": 1, "stability": 3}
+    assert unclear.gap.gaps.argmax() == 2
+    assert strip.choices == {"silhouette": 2, "gap": 2, "stability": 2}
+    assert abs(strip.gap.gaps).max() < 0.2
+    assert round(strip.silhouette[1], 2) == 0.67 > unclear.silhouette[2]
+    assert strip.stability[1].mean() > unclear.stability[2].mean()
+
+
+def test_the_gaps_rule_errs_both_ways():
+    names = with_imports(LESSON)
+    exec(CELLS["line"].source + "\n" + CELLS["many-samples"].source, names)
+    counts = names["counts"]
+    assert 10 < counts["even strip"][1] < 18 and 15 < counts["clear"][3] < 20
+    assert counts["unclear"][1] >= 18
+
+
+def test_new_samples_rings_and_penguins():
+    square = [survey("even square", seed).choices for seed in range(5)]
+    assert len({each["silhouette"] for each in square}) >= 3
+    assert sum(each["gap"] == 1 for each in square) >= 3
+    assert sum(each["stability"] == 4 for each in square) >= 3
+    for seed in range(5):
+        assert survey("clear", seed).choices.items() >= {("silhouette", 3), ("stability", 3)}
+    assert survey("rings", 0).choices["gap"] == 1 and 2 not in survey("rings", 0).choices.values()
+    penguins = survey("penguins", 0)
+    assert penguins.choices.items() >= {("silhouette", 2), ("gap", 3)}
+    two, three, four = penguins.stability[1:4].mean(axis=1)
+    assert min(two, three) > 0.85 and four < 0.75
+
+
+def in_plain_python(X, labels, i):
+    """A silhouette that forgets the point that is alone."""
+    totals = [
+        float(np.linalg.norm(X[labels == j] - X[i], axis=1).sum()) for j in range(max(labels) + 1)
+    ]
+    sizes = np.bincount(labels).tolist()
+    a = totals.pop(labels[i]) / (sizes.pop(labels[i]) - 1)
+    b = min(total / size for total, size in zip(totals, sizes))
+    return (b - a) / max(a, b)
+
+
+def passing(g, e):
+    return [k + 1 for k in range(len(g) - 1) if g[k] >= g[k + 1] - e[k + 1]]
+
+
+def agreeing(a, b):
+    return [(a[i] == a[j]) == (b[i] == b[j]) for i, j in combinations(range(len(a)), 2)]
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "words"),
+    [
+        ("silhouette_of", lambda X, labels, i: silhouette_samples(X, labels)[i], "Right"),
+        ("silhouette_of", in_plain_python, "alone"),
+        ("gaps", lambda s, R: [np.log(r / each).mean() for each, r in zip(s, R.T)], "Right"),
+        ("gaps", lambda s, R: np.log(R.mean(axis=0)) - np.log(s), "logs first"),
+        ("choose_k", lambda g, e: min([*passing(g, e), len(g)]), "Right"),
+        ("choose_k", lambda g, e: min(passing(g, e), default=None), "When no k passes"),
+        ("rand_index", lambda a, b: np.mean(agreeing(a, b)), "Right"),
+        ("rand_index", lambda a, b: sum(agreeing(a, b)), "a count"),
+        ("rand_index", lambda a, b: np.mean((a[:, None] == a) == (b[:, None] == b)), "itself"),
+    ],
+)
+def test_answers_as_learners_write_them(name, answer, words):
+    assert words in repr(check(answer, name))
