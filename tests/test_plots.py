@@ -58,6 +58,16 @@ def test_chinese_names_are_legible():
     assert (one != other).any()
 
 
+def test_dots_stop_at_the_edge_of_their_panel():
+    picture = Picture(size=(300, 200))
+    with picture.drawing() as panels:
+        panels["A"].set(xlim=(0, 1), ylim=(0, 1))
+        clusters.dots(panels["A"], np.array([[-5, 0.5], [5, 0.5]]), "line", ls="-", color="red")
+    pixels = np.asarray(Image.open(BytesIO(picture.png(600))))
+    columns = np.nonzero((pixels == (255, 0, 0, 255)).all(axis=2))[1]
+    assert (columns.min(), columns.max()) == pytest.approx(panels["A"].bbox.intervalx, abs=1.5)
+
+
 def test_ninety_clusters_each_look_different():
     assert len({(style.colour(j), style.marker(j)) for j in range(90)}) == 90
 

@@ -89,7 +89,7 @@ class Exercise:
                 unwritten = got.where.name if got.where else self.name
                 return Verdict("not attempted", f"Write `{unwritten}`, run its cell, then check.")
             if got.error or not self._is_right(got.value, wanted, args):
-                status, message = self._diagnose(function, got, args)
+                status, message = self._diagnose(function, got, wanted, args)
                 return Verdict(status, message, self._report(args, wanted, got))
             for name, before, after in zip(self._names(), args, got.args, strict=False):
                 if isinstance(before, np.ndarray | list) and not same(after, before):
@@ -100,7 +100,9 @@ class Exercise:
     def _is_right(self, value: Any, wanted: Any, args: tuple) -> bool:
         return _holds(self.accept, value, args) if self.accept else same(value, wanted)
 
-    def _diagnose(self, function: Callable, got: Attempt, args: tuple) -> tuple[str, str]:
+    def _diagnose(
+        self, function: Callable, got: Attempt, wanted: Any, args: tuple
+    ) -> tuple[str, str]:
         if isinstance(got.error, EndlessLoop):
             return (
                 "wrong",
@@ -119,7 +121,10 @@ class Exercise:
             return "wrong", f"{place}{line} raised {type(got.error).__name__}: {got.error}"
         if got.value is None:
             return "wrong", "Your function returned nothing. Is a `return` missing?"
-        return "wrong", "This is the smallest input tried on which your answer differs."
+        message = "This is the smallest input tried on which your answer differs."
+        if isinstance(wanted, np.ndarray) and _holds(_other_shape, got.value, (wanted,)):
+            message += f" Its shape is {np.shape(got.value)}, not {wanted.shape}."
+        return "wrong", message
 
     def _alike(self, function: Callable, example: Callable) -> bool:
         for args in self.cases():
@@ -178,6 +183,10 @@ def _holds(test: Callable[..., bool], value: Any, args: tuple) -> bool:
         return bool(test(value, *args))
     except Exception:
         return False
+
+
+def _other_shape(got: Any, wanted: np.ndarray) -> bool:
+    return np.asarray(got, float).shape != wanted.shape
 
 
 def _written(value: Any) -> str:

@@ -120,6 +120,14 @@ JACCARD = Exercise(
             lambda a, b: 1 - len(a & b) / (len(a) + len(b)),
         ),
         Mistake(
+            "One empty set shares nothing with the other. Only two empty sets are at distance 0.",
+            lambda a, b: jaccard(a, b) if a and b else 0,
+        ),
+        giving(
+            "`and` and `or` just choose one of the two sets. Use `&` and `|`.",
+            lambda a, b: 1 - len(a and b) / len(a or b),
+        ),
+        Mistake(
             "Only two empty sets are left: you divide by 0. They are equal, so return 0.",
             lambda a, b: len(a ^ b) / len(a | b),
         ),

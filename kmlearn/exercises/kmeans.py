@@ -67,6 +67,9 @@ ASSIGN = Exercise(
             spot=lambda got, X, C: any(same(got, cdist(X, C).min(1) ** p) for p in (1, 2)),
         ),
         Mistake("You chose the farthest centre.", by_distance(lambda table: table.argmax(1))),
+        Mistake(
+            "Those are the right centres. Return their numbers.", lambda X, C: C[nearest(X, C)]
+        ),
         Mistake("Number the centres from 0, not 1.", lambda X, C: nearest(X, C) + 1),
         Mistake(
             "You added absolute differences, which is Manhattan distance. Square them instead.",
@@ -162,7 +165,9 @@ SSE = Exercise(
 
 
 def thresholds() -> list[tuple]:
-    return [(X, C, limit) for X, C in starts() for limit in (0.0, 0.13, 0.3, 0.6, 1.3, 2.7, 4.5)]
+    """The last run creeps along a line, for more than 20 iterations."""
+    limits, line = (0.0, 0.13, 0.3, 0.6, 1.3, 2.7, 4.5), np.arange(40.0)[:, None] ** 1.35
+    return [*((X, C, limit) for X, C in starts() for limit in limits), (line, line[:7], 0.0)]
 
 
 def stopping(done: Callable[[Array, float], bool], late: int = 0) -> Callable:
@@ -213,6 +218,20 @@ STOP_MISTAKES = [
     Mistake(
         "You add up the centres' moves. Compare only the largest with the threshold.",
         stopping(lambda shifts, limit: lengths(shifts).sum() <= limit),
+    ),
+    Mistake(
+        "You average the centres' moves. Compare only the largest with the threshold.",
+        stopping(lambda shifts, limit: lengths(shifts).mean() <= limit),
+    ),
+    Mistake(
+        "You give up after a fixed number of iterations. Some runs need many more.",
+        lambda X, C, limit: run(X, C, limit)[:21][-1].centers,
+        spot=lambda got, X, C, limit: any(same(got, s.centers) for s in run(X, C, limit)[19:-2]),
+    ),
+    Mistake(
+        "Return the centres alone, without the labels or anything else.",
+        lambda X, C, limit: (final_centers(X, C, limit), nearest(X, C)),
+        spot=lambda got, *args: any(same(part, final_centers(*args)) for part in got),
     ),
     Mistake(
         "You take the largest change in one coordinate. A move is a distance, over all of them.",

@@ -56,6 +56,11 @@ MAXMIN = Exercise(
             lambda X, k, first: X[farthest()(X, k, first)],
         ),
         Mistake(
+            "Those are the right rows. Keep them in the order picked.",
+            lambda X, k, first: sorted(farthest()(X, k, first)),
+        ),
+        Mistake("Begin with the row `first`.", lambda X, k, first: farthest()(X, k, 0)),
+        Mistake(
             "You made one pick too many: `first` is one of the k.",
             lambda X, k, first: farthest()(X, k + 1, first),
         ),
@@ -71,7 +76,7 @@ def shares(function: Callable, X: Array, centers: Array) -> dict | None:
     if rows[0] is None:
         return None
     if np.ndim(rows[0]):
-        raise TypeError("return one row number, not a point or a list.")
+        raise TypeError("it should return one row number, not a point or a list.")
     counts = np.bincount(list(map(index, rows)), minlength=len(X))
     return {SHARES: (counts / DRAWS).round(3).tolist()}
 
@@ -95,7 +100,7 @@ def by_odds(odds: Callable[[Array], Array]) -> tuple[Callable, Callable]:
 
 PLUS_PLUS, IS_PLUS_PLUS = by_odds(lambda table: table.min(1) ** 2)
 WRONG_ODDS: dict[str, Callable] = {
-    "You always take the farthest row, which is max-min. Draw one.": lambda t: (
+    "You take the farthest row, as max-min does. Draw one, with the given `rng`.": lambda t: (
         t.min(1) == t.min(1).max()
     ),
     "Your odds follow the distance. They should follow its square.": lambda t: t.min(1),
@@ -124,7 +129,7 @@ def canopies(X: Array, t1: float, t2: float) -> dict[int, Array]:
 def as_lists(function: Callable, *args: object) -> dict | None:
     found = function(*args)
     if found is not None and not isinstance(found, dict):
-        raise TypeError("return a dict, from each centre's row number to its members' row numbers.")
+        raise TypeError("it should return a dict, from each centre's row to its members' rows.")
     return found and {
         int(row): sorted(np.array(list(held)).tolist()) for row, held in found.items()
     }
@@ -154,6 +159,10 @@ CANOPY = Exercise(
         Mistake(
             "You have T1 and T2 the wrong way round: T1 gathers, and T2 strikes off.",
             lambda X, t1, t2: regrouped(X, list(canopies(X, t1, t1)), t2),
+        ),
+        Mistake(
+            "You give True or False for every row. Give the members' row numbers.",
+            lambda X, t1, t2: {row: cdist(X, X)[row] < t1 for row in canopies(X, t1, t2)},
         ),
         Mistake(
             "Every row starts a canopy. Skip those that have been struck off.",

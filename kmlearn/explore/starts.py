@@ -20,7 +20,7 @@ from kmlearn.step import Step, last
 
 BLOBS = ["nine blobs", "with strays", "unequal sizes"]
 HALOS = {
-    "random": "Halos: every other point has the same chance of being next.",
+    "random": "Halos: each point not yet picked has the same chance of being next.",
     "maxmin": "Halos: squared distance to the nearest pick. The farthest point (ringed) is next.",
     "k-means++": "Halos: each point's chance of being next. The farthest (ringed) has {:.1%}.",
     "canopy": "Halos: how full each canopy is or, if none is left, max-min's squared distance.",
@@ -75,12 +75,19 @@ def explore_starts(strategy: str = "random", data: str = "nine blobs", seed: int
         "step": Stepper(),
     }
 
+    def adjust(controls: Controls, changed: set[str]) -> None:
+        if changed == {"k"}:  # The early picks are the same for any k, so show them all.
+            controls["step"].at_end = True
+
     def fit(now: Now) -> Run:
         points, rng = shuffled(now)
         picks = list(STARTS[now.strategy](points, now.k, rng))
         return Run(points.X, picks, picks)
 
-    return Explorer(controls, lambda p, now: draw_picks(p, now, now.strategy), fit=fit, layout="AB")
+    def draw(panels: Panels, now: Now) -> str:
+        return draw_picks(panels, now, now.strategy)
+
+    return Explorer(controls, draw, fit=fit, adjust=adjust, layout="AB")
 
 
 def explore_maxmin_until() -> Explorer:
@@ -175,6 +182,10 @@ def explore_relocation() -> Explorer:
     }
     steady = SteadyColours()
 
+    def adjust(controls: Controls, changed: set[str]) -> None:
+        if changed == {"m"}:  # Go to the first stage in which m plays a part.
+            controls["step"].value = 1
+
     def draw(panels: Panels, now: Now) -> str:
         ax, (X, names), (step, ringed, story) = panels["A"], load(now.data), now.run[now.step]
         looks = steady(step.labels)
@@ -185,7 +196,7 @@ def explore_relocation() -> Explorer:
         starts.rings(ax, step.centers[ringed], "ringed")
         return f"{story} SSE {step.cost:,.1f} with {len(step.centers)} centres."
 
-    return Explorer(controls, draw, fit=breathe, size=(700, 400))
+    return Explorer(controls, draw, fit=breathe, adjust=adjust, size=(700, 400))
 
 
 def breathe(now: Now) -> list[tuple[Step, np.ndarray, str]]:

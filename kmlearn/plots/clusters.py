@@ -44,10 +44,16 @@ def dots(ax: Axes, points: np.ndarray, gid: str, **style: Any) -> None:
     ax.add_artist(line)
 
 
+class _Line(Line2D):
+    def set_clip_path(self, path: Any, transform: Any = None) -> None:
+        """Clip to the panel's own box, where matplotlib would build a new one for each line."""
+        self.set_clip_box(self.axes and self.axes.bbox)
+
+
 @lru_cache(maxsize=512)
 def _styled_line(**style: Any) -> Line2D:
     """A line to copy, which is much quicker than making one."""
-    line = Line2D([], [], linestyle="none")
+    line = _Line([], [], linestyle="none")
     line.update(style)
     return line
 
@@ -68,13 +74,14 @@ def centers(ax: Axes, centers: np.ndarray, looks: Looks = IN_ORDER) -> None:
     for j, at in enumerate(centers[:, None]):
         dots(ax, at, f"center {j}", marker="o", ms=14, mfc=colour(looks[j]), mec=INK, zorder=5)
         size = 7 if j < 10 else 10
-        dots(ax, at, f"number {j}", marker=_numeral(j), ms=size, mfc="white", mew=0, zorder=5)
+        dots(ax, at, f"number {j}", marker=lettering(str(j)), ms=size, mfc="white", mew=0, zorder=5)
 
 
 @cache
-def _numeral(number: int) -> Path:
+def lettering(words: str) -> Path:
+    """Words as a marker for `dots`, which paints them far sooner than `text` does."""
     font = FontProperties(family="DejaVu Sans", weight="bold")
-    outline = TextPath((0, 0), str(number), prop=font)
+    outline = TextPath((0, 0), words, prop=font)
     middle = outline.get_extents().get_points().mean(axis=0)
     return outline.transformed(Affine2D().translate(*-middle))
 

@@ -63,7 +63,8 @@ def moves(ax: Axes, steps: Sequence[Step], whole: Sequence[Step], threshold: flo
         clusters.dots(ax, moved, f"moves {j}", marker=marker(j), ms=5.5, mew=0, color=colour(j))
     level = np.array([(x, threshold) for x in ax.get_xlim()])
     clusters.dots(ax, level, "threshold", ls="--", lw=1.3, color=ACCENT)
-    ax.text(1, 1.03, "- - threshold", color=ACCENT, ha="right", transform=ax.transAxes)
+    key, above = clusters.lettering("- - threshold"), ax.viewLim.max[None] * (0.8, 1.07)
+    clusters.dots(ax, above, "key", marker=key, ms=62, mew=0, color=ACCENT, clip_on=False)
 
 
 def _time(step: Step) -> float:

@@ -68,6 +68,12 @@ def test_every_half_step_matches_a_plain_loop():
     assert "Stopped" in explorer.screen.caption
 
 
+def test_the_first_prediction_has_the_answer_given():
+    steps = explore_kmeans("four blobs", k=4, seed=35).now.run.steps
+    assert steps[1].moves.argmax() == 3
+    assert len(set(map(tuple, np.sign(steps[-1].centers)))) == 4  # a blob to each quadrant
+
+
 def test_a_dragged_start_outlives_k_and_threshold_but_not_a_new_start():
     explorer = explore_kmeans("four blobs", 3)
     explorer.controls["start"].move(0, [0.5, 0.5])
@@ -96,6 +102,17 @@ def loop(move, stop=max, keep_new=True):
     return kmeans
 
 
+def at_most(iterations):
+    def kmeans(X, centers, threshold):
+        for _ in range(iterations):
+            old, centers = centers, loop(np.linalg.norm)(X, centers, np.inf)
+            if np.linalg.norm(centers - old, axis=1).max() <= threshold:
+                break
+        return centers
+
+    return kmeans
+
+
 def groups(X, labels, k):
     return [X[labels == j] for j in range(k)]
 
@@ -109,6 +126,7 @@ ANSWERS = [
     ("assign", lambda X, C: [((C - x) ** 2).sum(1).min() for x in X], "which one"),
     ("assign", lambda X, C: [((X - c) ** 2).sum(1).argmin() for c in C], "other axis"),
     ("assign", lambda X, C: [((C - x)[:, :2] ** 2).sum(1).argmin() for x in X], "smallest input"),
+    ("assign", lambda X, C: cdist(X, C).argmin(1, keepdims=True), "shape is (3, 1), not (3,)"),
     ("update", lambda *args: [(sum(g) / len(g)).tolist() for g in groups(*args)], "Right"),
     ("update", lambda *args: np.array([g.mean() for g in groups(*args)]), "axis=0"),
     ("update", lambda *args: [[g.mean()] * g.shape[1] for g in groups(*args)], "axis=0"),
@@ -119,6 +137,8 @@ ANSWERS = [
     ("sse", lambda X, y, C: ((X - C[y]) ** 2).mean(), "averaged"),
     ("sse", lambda X, y, C: (cdist(X, C).min(1) ** 2).sum(), "nearest centre"),
     ("kmeans", loop(np.linalg.norm), "Right"),
+    ("kmeans", at_most(100), "Right"),
+    ("kmeans", at_most(20), "fixed number"),
     ("kmeans", loop(np.linalg.norm, keep_new=False), "before the last update"),
     ("kmeans", loop(np.linalg.norm, stop=min), "one centre settles"),
     ("kmeans", loop(lambda shift: shift @ shift), "square root"),

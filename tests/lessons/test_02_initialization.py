@@ -77,6 +77,24 @@ def test_the_radii_push_each_other_and_strays_get_canopies_but_no_centres():
     assert explorer.move(t2=5).now.t1 == 5 and explorer.move(t1=2).now.t2 == 2
 
 
+def test_too_many_canopies_end_badly_and_maxmin_makes_up_for_too_few():
+    explorer = explore_canopy()
+    assert len(explorer.move(t2=1).now.run) == 33 and NINE_BLOBS not in explorer.screen.caption
+    assert len(explorer.move(t2=5).now.run) == 5 and NINE_BLOBS in explorer.screen.caption
+
+
+@pytest.mark.parametrize(("strategy", "spent"), [("maxmin", {3, 4}), ("k-means++", {0, 1})])
+def test_picks_spent_on_strays(strategy, spent):
+    explorer = explore_starts(strategy, "with strays")
+    runs = [explorer.move(seed=seed).now.run for seed in range(3, 11)]
+    assert {sum(abs(pick.center).max() > 8 for pick in run.picks) for run in runs} == spent
+
+
+def test_k_and_m_go_to_a_step_that_shows_them():
+    assert explore_starts().move(k=5).screen.caption.startswith("5 of 5 picked")
+    assert len(drawn(explore_relocation().move(m=3), "A", "ringed").get_xydata()) == 3
+
+
 def test_the_share_decides_k():
     def counts(**settings):
         explorer.move(**settings)
@@ -116,9 +134,11 @@ def test_each_start_fails_where_the_lesson_says(lesson):
     blobs, strays, cities = map(good, lesson["races"].values())
     assert max(blobs["random"], blobs["uniform"], blobs["box"]) < 0.3
     assert blobs["maxmin"] == 1 and max(strays["maxmin"], cities["maxmin"]) < 0.05
-    assert blobs["canopy"] > 0.9 and strays["canopy"] < 0.2
-    assert 0.4 < blobs["k-means++"] < 0.6 and 0.2 < cities["k-means++"] < 0.32
-    assert cities["box"] < cities["k-means++"] <= cities["random"]
+    # Within two standard errors of the rates that 800 other seeds give.
+    assert blobs["canopy"] == pytest.approx(0.9, abs=0.042) and strays["canopy"] < 0.2
+    assert blobs["k-means++"] == pytest.approx(0.6, abs=0.07)
+    assert 0.25 <= cities["k-means++"] <= 0.3
+    assert cities["box"] < cities["k-means++"] < cities["random"] - 0.1
     for shares in (blobs, strays, cities):
         assert sum(share < shares["k-means++"] for share in shares.values()) >= 3
     assert good(lesson["races"]["with strays"] | {"chosen": lesson["chosen"]})["chosen"] > 0.95

@@ -104,6 +104,8 @@ def test_documents_stay_sparse_and_cohesion_is_the_sum_of_cosines(monkeypatch):
     ("cell", "words"),
     [
         ("mismatch-count", "with the median: 0\n"),
+        ("mismatch-count", "with the mean: 91\n"),
+        ("agree-sets", "package:  0.3\nscikit-learn: 0.3\n"),
         ("top-words", "tonight"),
         ("zoo-fit", "mammal 41"),
         ("zoo-fit", "fish 13, amphibian 4, reptile 4"),
@@ -146,6 +148,7 @@ def test_hamming_distance_needs_the_mode(capsys):
         ("cosine_center", lambda X: normalize([X.sum(axis=0)])[0], "outvote"),
         ("jaccard", lambda a, b: len(a ^ b) / max(len(a | b), 1), "Right"),
         ("jaccard", lambda a, b: len(a & b) / len(a | b), "similarity"),
+        ("jaccard", lambda a, b: len(a ^ b) / len(a | b) if a and b else 0, "One empty set"),
         ("jaccard", lambda a, b: 1 - len(a & b) / len(a | b), "divide by 0"),
         ("jaccard", lambda a, b: 1 - len(a & b) / max(len(a | b), 1), "0, not 1"),
     ],
