@@ -5,8 +5,8 @@ from numpy import ndarray as Array
 
 from kmlearn.kernels.bounds import Bounds
 from kmlearn.kernels.distances import to_own_center
-from kmlearn.kernels.pairs import dense, is_sparse
-from kmlearn.kernels.sums import add_rows, add_sparse_rows
+from kmlearn.kernels.pairs import dense, is_sparse, unsigned
+from kmlearn.kernels.sums import add_rows, add_sparse_rows, divide
 from kmlearn.metrics import directions, euclidean, mean, mean_direction
 from kmlearn.points import Points, too_few
 
@@ -55,9 +55,9 @@ class Assigner:
         if distances is euclidean:
             to_own_center(old, new, self.each_center, moves)
             return np.sqrt(moves)
-        for j in np.flatnonzero((old != new).any(axis=1)):
-            moves[j] = distances(old[j : j + 1], new[j : j + 1])[0, 0]
-        return moves
+        for j in range(0, self.k, 8):  # One small table is quicker than a call for each centre.
+            moves[j : j + 8] = distances(old[j : j + 8], new[j : j + 8]).diagonal()
+        return moves * (old != new).any(axis=1)
 
 
 class MeanAssigner(Assigner):
@@ -68,7 +68,7 @@ class MeanAssigner(Assigner):
         self.labels: Array | None = None
         self.totals, self.sizes = np.zeros((2, k, points.X.shape[1] + 1)), np.zeros(k, np.int64)
         X = points.X
-        self.X = (X.indptr, X.indices, X.data) if is_sparse(X) else X
+        self.X = (unsigned(X.indptr), unsigned(X.indices), X.data) if is_sparse(X) else X
         self.add = add_sparse_rows if is_sparse(X) else add_rows
 
     def count(self, labels: Array) -> Array:
@@ -82,8 +82,8 @@ class MeanAssigner(Assigner):
         return self.sizes
 
     def update(self, centers: Array, labels: Array) -> Array:
-        totals = self.totals[0] + self.totals[1]
-        means = totals[:, :-1] / totals[:, -1:]
+        means = np.empty(centers.shape)
+        divide(self.totals, means)
         return means if self.points.metric.center is mean else directions(means, centers)
 
 

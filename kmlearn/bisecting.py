@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 from math import fsum
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ from numpy.random import Generator
 from kmlearn import checks
 from kmlearn.base import Clusterer, starting_centers
 from kmlearn.kernels.pairs import dense
+from kmlearn.kernels.runtime import in_threads
 from kmlearn.lloyd import StopRule, lloyd
 from kmlearn.points import Points, TooFewPoints, too_few
 from kmlearn.starts import STARTS
@@ -33,9 +34,9 @@ class Splitter:
 
     def halves(self, cluster: "Cluster") -> "tuple[Cluster, Cluster] | None":
         points, rng = self.points.take(cluster.rows), np.random.default_rng(cluster.seed)
-        starts = (starting_centers(self.init, points, 2, rng) for _ in range(self.n_init))
         try:
-            best = min((last(lloyd(points, c, self.stop)) for c in starts), key=attrgetter("cost"))
+            starts = [starting_centers(self.init, points, 2, rng) for _ in range(self.n_init)]
+            best = self.best_run(points, starts)
             if best.cost > cluster.cost:  # Jaccard's centres can miss. From here, none can.
                 best = last(lloyd(points, np.array([cluster.center] * 2), self.stop))
         except TooFewPoints:
@@ -51,6 +52,16 @@ class Splitter:
             )
         )
         return left, right
+
+    def best_run(self, points: Points, starts: list[Array]) -> Step:
+        def cheapest(some: slice) -> tuple[float, Step]:
+            runs = (last(lloyd(points, start, self.stop)) for start in starts[some])
+            return min(((run.cost, run) for run in runs), key=itemgetter(0))
+
+        # Only kernels can run side by side, and on a small cluster the time goes to Python.
+        shared = points.dense_euclidean and len(points) * (points.X.shape[1] + 8) > 200_000
+        parts = [slice(i, i + 1) for i in range(len(starts))] if shared else [slice(None)]
+        return min(in_threads(cheapest, parts), key=itemgetter(0))[1]
 
 
 @dataclass(frozen=True, eq=False)

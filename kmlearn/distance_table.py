@@ -12,7 +12,7 @@ from kmlearn.points import Points
 from kmlearn.progress import progress
 
 KEPT_ROWS = 2_000  # Up to here, a batch's distances are kept for the next pass.
-KEPT_CUSTOM_ROWS = 5_000  # A metric written in Python is so slow that no pair is asked twice.
+KEPT_DEAR_ROWS = 5_000  # The same where a distance is dear: in many columns, or in Python.
 
 
 def look_up(rows: Array, numbers: Array) -> Array:
@@ -29,11 +29,12 @@ class DistanceTable:
     def __init__(self, points: Points) -> None:
         self.points, self.weights, n = points, points.weights, len(points)
         self.matrix: Array | None = points.X if points.metric is PRECOMPUTED else None
-        self.keeps = n <= KEPT_ROWS
-        self.kept: dict[bytes, Array] = {}
+        self.keeps = n <= (KEPT_DEAR_ROWS if points.X.shape[1] > 16 else KEPT_ROWS)
+        self.kept: dict[bytes, Array] = {}  # By batch.
+        self.kept_places: dict[int, tuple[Array, int]] = {}  # Each candidate's table and column.
         # How many candidates to take at once. Sparse ones are made dense, so fewer of those.
         self.widest = min(128, 1 + 2**22 // points.X.shape[1])
-        if points.metric.name == "custom" and n <= KEPT_CUSTOM_ROWS:
+        if points.metric.name == "custom" and n <= KEPT_DEAR_ROWS:
             matrix, width = np.empty((n, n)), min(16, self.widest)
             for i in progress(range(0, n, width), "Measuring distances"):
                 matrix[:, i : i + width] = self.to(np.arange(i, min(i + width, n)))
@@ -48,11 +49,18 @@ class DistanceTable:
             return self.matrix.take(candidates, axis=1)
         return self.matrix[np.ix_(rows, candidates)]
 
+    def to_one(self, candidate: int) -> Array:
+        if candidate in self.kept_places:
+            distances, column = self.kept_places[candidate]
+            return distances[:, column].copy()
+        return self.to(np.array([candidate]))[:, 0]
+
     def add_up(self, work: Callable[[slice, Array], Array], batch: Array) -> Array:
         """Sum `work(block, its distances to the batch)` over blocks of rows."""
         if self.keeps:
             if (key := batch.tobytes()) not in self.kept:
-                self.kept[key] = self.to(batch)
+                self.kept[key] = distances = self.to(batch)
+                self.kept_places |= {row: (distances, c) for c, row in enumerate(batch.tolist())}
             return work(slice(None), self.kept[key])
         if self.matrix is not None:
             return work(slice(None), self.to(batch))

@@ -16,8 +16,8 @@ from kmlearn.kernels.pairs import Rows
 from kmlearn.lloyd import StopRule, lloyd
 from kmlearn.metrics import METRICS
 from kmlearn.pam import ALL_CANDIDATES, Medoids, build, pam, shaken
-from kmlearn.points import Points
-from kmlearn.starts import STARTS, Canopy, pick_rows
+from kmlearn.points import Points, too_few
+from kmlearn.starts import STARTS, Canopy
 from kmlearn.step import Step
 
 USUAL_START = {"fasterpam": "relocate", "pam": "build", "alternate": "k-means++"}
@@ -170,11 +170,16 @@ class KMedoids(Clusterer):
 
 def nearest_rows(table: DistanceTable, centers: Array) -> Array:
     """For each centre in turn, the nearest row that is distinct from those already taken."""
-    points = table.points
-
-    def choose(count: int, costs: Array) -> tuple[int, Array]:
-        center = centers[count : count + 1]  # If precomputed, it lists its distances itself.
-        distances = center[0] if points.metric is PRECOMPUTED else points.own_costs(center)
-        return int(np.where(costs > 0, distances, np.inf).argmin()), distances
-
-    return np.array([pick.row for pick in pick_rows(table.numbered(), len(centers), choose)])
+    points, rows = table.points, list[int]()
+    free = points.weights > 0
+    for center in centers:
+        if not np.count_nonzero(free):
+            raise too_few(len(centers), len(rows))
+        # If precomputed, a centre lists its distances itself.
+        distances = center if points.metric is PRECOMPUTED else points.own_costs(center[None])
+        rows.append(row := int(np.where(free, distances, np.inf).argmin()))
+        # Usually the centre is that very row, and the distances need not be measured again.
+        same = np.array_equal(center, points.rows([row])[0]) and points.metric is not PRECOMPUTED
+        free &= (distances if same else table.to_one(row)) > 0
+        free[row] = False
+    return np.array(rows)

@@ -124,6 +124,8 @@ def unit_rows(rows: Rows) -> Rows:
                 "document?). Drop such rows, or choose another metric."
             )
         return unit_rows(divided(rows, sizes))
+    if abs(squares - 1).max() < 1e-14:  # As TF-IDF rows are: spare the copy.
+        return rows
     return divided(rows, np.sqrt(squares))
 
 

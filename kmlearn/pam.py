@@ -39,7 +39,7 @@ class Medoids:
 
     def swap(self, cluster: int, row: int) -> None:
         self.rows[cluster] = row
-        new = self.table.to(np.array([row]))[:, 0]
+        new = self.table.to_one(row)
         rank_medoids(self.distances, cluster, new, self.labels, self.first, self.second)
         self.cost = self.table.points.total(self.first)
 
@@ -66,14 +66,14 @@ def improve(medoids: Medoids, batches: list[Array], eager: bool) -> Iterator[Swa
     rows = batches[0] if eager else np.concatenate(batches)
     tables = [medoids.changes(b) for b in (batches if eager else progress(batches, "PAM"))]
     changes = tables[0] if eager else np.hstack(tables)
-    while (helps := (least := changes.min(axis=0)) < -1e-11 * medoids.cost).any():
+    while np.count_nonzero(helps := (least := changes.min(axis=0)) < -1e-11 * medoids.cost):
         best = least.argmin()
         cluster = int(changes[:, best].argmin())
         swap = Swap(cluster, int(medoids.rows[cluster]), int(rows[best]))
         medoids.swap(cluster, swap.new)
         yield swap
         helps[best] = False
-        if not (eager and helps.any()):
+        if not (eager and np.count_nonzero(helps)):
             return
         if not medoids.table.keeps:  # Measure again only the rows that are worth it.
             rows = rows[helps]
@@ -158,7 +158,7 @@ def build(table: DistanceTable, k: int) -> Array:
             raise too_few(k, len(chosen))
         costs = np.hstack([table.add_up(cost_with, b) for b in batched(rows, table.widest)])
         chosen.append(rows[np.where(nearest[rows] > 0, costs, np.inf).argmin()])
-        nearest = np.minimum(nearest, table.to(np.array(chosen[-1:]))[:, 0])
+        nearest = np.minimum(nearest, table.to_one(chosen[-1]))
     return np.array(chosen)
 
 

@@ -58,11 +58,12 @@ class Points:
 
     def own_costs(self, centers: Array, labels: Array | None = None) -> Array:
         """What each row costs at the centre that its label names, or at the only centre."""
-        if self.dense_euclidean and self.metric.costs is squared_euclidean:
-            labels = np.zeros(len(self), np.int32) if labels is None else labels
-            return squares_to_own(self.X, centers, labels)
         if labels is None:
             return self.costs(centers)[:, 0]
+        if self.dense_euclidean and self.metric.costs is squared_euclidean:
+            return squares_to_own(self.X, centers, labels)
+        if is_sparse(self.X) and len(centers) <= 16:  # Cheaper than taking the rows apart.
+            return self.costs(centers)[np.arange(len(self)), labels]
         costs = np.empty(len(self))
         for j, members in enumerate(members_of(labels, len(centers))):
             if len(members):

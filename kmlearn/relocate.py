@@ -43,10 +43,10 @@ def breaths(points: Points, k: int, rng: Generator) -> Iterator[Step]:
         except TooFewPoints:
             m //= 2
             continue
-        trial = settle(points, with_fewer(points, grown.centers, k), best.cost)
+        trial = settle(points, with_fewer(points, grown.centers, k, rng), best.cost)
         gain = 1 - trial.cost / best.cost
         if abs(gain) < 1e-5:  # It came back to where it was, so there is little left to find.
-            m //= 3
+            m = max(m // 3, 4) if m > 5 else m - 1
         elif gain < 1e-4:
             m = m * 9 // 10
         yield (best := trial if gain > 0 else best)
@@ -61,10 +61,11 @@ def settle(points: Points, centers: Array, cost: float, max_iter: int = 40) -> S
 
 
 def with_more(points: Points, step: Step, m: int, rng: Generator) -> Array:
-    """Add a centre to each of the m costliest clusters, towards a row drawn as in k-means++."""
+    """Add a centre to each of m costly clusters, towards a row drawn as in k-means++."""
     costs = points.weights * points.own_costs(step.centers, step.labels)
     totals, center, added = np.bincount(step.labels, costs), points.metric.center, []
-    for j in np.argsort(-totals, kind="stable")[: min(m, np.count_nonzero(totals))]:
+    ranks = totals * rng.uniform(0.3, 1, len(totals))  # So that a failed breath is not repeated.
+    for j in np.argsort(-ranks, kind="stable")[: min(m, np.count_nonzero(totals))]:
         members = np.flatnonzero(step.labels == j)
         row = points.rows([members[draw(costs[members], rng)[0]]])[0]
         # Only half-way: in many columns, a centre right on a row attracts no other.
@@ -74,16 +75,22 @@ def with_more(points: Points, step: Step, m: int, rng: Generator) -> Array:
     return np.array([*step.centers, *added])
 
 
-def with_fewer(points: Points, centers: Array, k: int) -> Array:
+def with_fewer(points: Points, centers: Array, k: int, rng: Generator) -> Array:
     """Keep k centres, dropping those whose rows would lose least by going elsewhere."""
     labels, loss = losses(points, centers)
-    usefulness = np.bincount(labels, points.weights * loss, len(centers))
+    lost = np.bincount(labels, points.weights * loss, len(centers))
+    # The centre that takes those rows will move towards them, and a light one moves far.
+    among = Points(centers, np.ones(len(centers)), points.metric)
+    sizes = np.bincount(labels, points.weights, len(centers))
+    nearest = among.by_block(lambda b: among.costs(centers, b).argpartition(1)[:, 1], len(centers))
+    takers = sizes[np.hstack(nearest)]
+    usefulness = lost * (takers / (takers + sizes)) ** rng.random()
     kept, spared = np.ones(len(centers), bool), np.zeros(len(centers), bool)
     for _ in range(len(centers) - k):
         j = np.lexsort((usefulness, spared, ~kept))[0]
         kept[j] = False
         # Its nearest neighbour may have looked useless only because this one was there.
-        gaps = Points(centers, np.ones(len(centers)), points.metric).own_costs(centers[j : j + 1])
+        gaps = among.own_costs(centers[j : j + 1])
         spared[np.where(kept, gaps, np.inf).argmin()] = True
     return centers[kept]
 

@@ -22,7 +22,12 @@ def matrices() -> list[tuple[Array, list[int]]]:
 def clusters() -> list[tuple]:
     line, cloud = np.c_[[40.0, 0, 1, 2, 3, 19]], matrices()[-1][0]
     D, ring = cdist(line, line), [[0, 0], [8, 0], [3, 7], [4, 2]]
-    parts = [(D[:4, :4], [0, 1, 2]), (D[:4, :4], [1, 2, 3]), (D, [1, 2, 3, 4, 5]), (D, [0])]
+    parts: list[tuple] = [
+        (D[:4, :4], [0, 1, 2]),
+        (D[:4, :4], [1, 2, 3]),
+        (D, [1, 2, 3, 4, 5]),
+        (D, [0]),
+    ]
     parts += [(D, [1, 2, 3, 4]), (D, range(6)), *((cloud, range(i, 16, 2)) for i in range(4))]
     parts += [(cdist(ring, ring), [0, 1, 2])]  # the best place is not a member
     return [(table, np.array(members)) for table, members in parts]

@@ -25,7 +25,7 @@ def explore_outlier(k: int = 1) -> Explorer:
 
 def fit(now: Now) -> dict[str, Clusterer]:
     """Try every sensible start, so that what differs is the cost and not the luck."""
-    X = np.vstack([LEFT, RIGHT, now.outlier])
+    X = np.array([*LEFT, *RIGHT, *now.outlier])
     starts = [X[list(rows)] for rows in combinations([0, len(LEFT), -1], now.k)]
     fits: dict[str, list[Clusterer]] = {
         "Means": [KMeans(now.k, init=start).fit(X) for start in starts],
@@ -35,7 +35,7 @@ def fit(now: Now) -> dict[str, Clusterer]:
 
 
 def draw(panels: Panels, now: Now) -> str:
-    X, lines = np.vstack([LEFT, RIGHT, now.outlier]), []
+    X, lines = np.array([*LEFT, *RIGHT, *now.outlier]), []
     for ax, (name, model) in zip(panels.values(), now.run.items()):
         order = model.cluster_centers_[:, 0].argsort()  # colours go from left to right
         centers, labels = model.cluster_centers_[order], order.argsort()[model.labels_]

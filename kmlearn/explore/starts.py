@@ -208,7 +208,7 @@ def breathe(now: Now) -> list[tuple[Step, np.ndarray, str]]:
     for _ in range(4):
         more = with_more(points, best, now.m, rng)
         added, *_, grown = KMeans(len(more), init=more).steps(points.X)
-        fewer = with_fewer(points, grown.centers, now.k)
+        fewer = with_fewer(points, grown.centers, now.k, rng)
         trial = last(KMeans(now.k, init=fewer).steps(points.X))
         dropped = ~(grown.centers[:, None] == fewer).all(axis=2).any(axis=1)
         better = trial.cost < best.cost * (1 - 1e-9)

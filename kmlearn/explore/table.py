@@ -120,7 +120,8 @@ class TableExplorer(Explorer):
             return
         if self.file.table.size >= LARGE:
             self.screen.caption = f"Clustering all {len(self.file.table):,} rows…"
-        settings = {name: getattr(now, name) for name in SETTINGS} | {"seed": 0}
+        settings = {name: getattr(now, name) for name in SETTINGS}
+        settings["seed"] = 0
         result = analyse(self.file, columns=now.columns, **settings)
         self.describe(result)
         example = now.file is self.saver.chooser.example

@@ -46,7 +46,7 @@ class Bounds:
         self.X, self.drift, self.searched = X, np.zeros(k), len(X)
         self.labels, self.margins = np.empty(len(X), np.int32), np.empty(len(X))
         (n, d), work = X.shape, k * (X.shape[1] + 8)
-        wide = work >= 300 and n * work >= 2**21  # Whether a matrix product pays for its overhead.
+        wide = k > 3 and work >= 300 and n * work >= 2**21  # A matrix product has overheads.
         self.search = screened_search if wide else search
         self.work = 40 + 4 * d + work / (4 if wide else 2)
 

@@ -53,14 +53,20 @@ def all_pairs(A: Array, B: Array, kind: int, out: Array) -> None:
 
 
 @summing_kernel
+def square(X: Array, i: int, centers: Array, j: int) -> float:
+    """The squared distance from one row to one centre. Here the inner loop goes along the row."""
+    total = 0.0
+    for f in range(X.shape[1]):
+        difference = X[i, f] - centers[j, f]
+        total += difference * difference
+    return total
+
+
+@kernel
 def to_own_center(X: Array, centers: Array, labels: Array, out: Array) -> None:
     """Set `out` to the squared distance from each row to the centre that its label names."""
-    for i in range(len(X)):
-        j, total = np.uint32(labels[i]), 0.0  # Unsigned spares the check for a negative index.
-        for f in range(X.shape[1]):
-            difference = X[i, f] - centers[j, f]
-            total += difference * difference
-        out[i] = total
+    for i in range(len(X)):  # Unsigned numbers spare the check for a negative index.
+        out[i] = square(X, np.uintp(i), centers, np.uintp(np.uint32(labels[i])))
 
 
 @kernel
@@ -70,16 +76,21 @@ def search(
     """For each of `rows`, find the nearest centre and its lead over the next (see bounds.py)."""
     tile, scratch = np.empty((X.shape[1], TILE)), np.empty((4, TILE))
     squares, best, runner_up, label = scratch[0], scratch[1], scratch[2], scratch[3]
+    tiled = X.shape[1] < 8 * len(centers)  # Long rows and few centres do not repay the copying.
     for start in range(0, len(rows), TILE):
         batch = rows[start : start + TILE]
         m = len(batch)
         for p in range(m):
             best[p], runner_up[p], label[p] = np.inf, np.inf, 0.0
-        for f in range(X.shape[1]):
+        for f in range(X.shape[1] if tiled else 0):
             for p in range(m):
                 tile[f, p] = X[batch[p], f]
         for j in range(len(centers)):
-            to_tile(tile, m, centers, j, np.intp(SQUARED), squares)
+            if tiled:
+                to_tile(tile, m, centers, j, np.intp(SQUARED), squares)
+            else:
+                for p in range(m):
+                    squares[p] = square(X, batch[p], centers, np.uintp(j))
             # No branches, or this would go one row at a time. Without "+ 0" it compiles to
             # masked stores, which triple its time on AMD processors.
             for p in range(m):

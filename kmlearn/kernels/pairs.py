@@ -23,6 +23,11 @@ def dense(rows: Rows) -> Array:
     return rows if rows.flags.writeable else rows.copy()
 
 
+def unsigned(indices: Array) -> Array:
+    """The same numbers, in a type that spares a kernel the check for a negative index."""
+    return indices.view(f"u{indices.itemsize}")
+
+
 def dot(rows: Rows, centers: Rows) -> Array:
     """`rows @ centers.T` as a dense table."""
     if not is_sparse(rows):
@@ -34,9 +39,9 @@ def dot(rows: Rows, centers: Rows) -> Array:
 
     def work(block: slice) -> None:
         starts = rows.indptr[block.start : block.stop + 1]
-        products.sparse_dot(starts, rows.indices, rows.data, by_column, out[block])
+        products.sparse_dot(starts, unsigned(rows.indices), rows.data, by_column, out[block])
 
-    in_threads(work, blocks(len(out), rows.nnz / max(len(out), 1) * (len(centers) + 10)))
+    in_threads(work, blocks(len(out), rows.nnz / max(len(out), 1) * (len(centers) + 3)))
     return out
 
 
@@ -48,6 +53,9 @@ def table(rows: Rows, centers: Rows, kind: int) -> Array:
     (n, d), k = rows.shape, len(centers)
     if d != centers.shape[1]:
         raise ValueError(f"The rows have {d} columns but the centres have {centers.shape[1]}.")
+    if k == 1 and kind != MANHATTAN:
+        squares = squares_to_own(rows, centers, np.zeros(n, np.int32))[:, None]
+        return squares if kind == SQUARED else np.sqrt(squares)
     # The kernels' inner loops run along their second argument, so that should be the longer.
     flipped, wide = k < min(n, 16), kind != MANHATTAN and d > 16 and min(n, k) >= 16
     out = np.empty((n, k))

@@ -45,9 +45,19 @@ def add_sparse_rows(
 ) -> None:
     (starts, columns, values), sums, lost = X, totals[0], totals[1]
     for i in rows:
-        j, weight = labels[i], sign * weights[i]
+        j, weight = np.uint32(labels[i]), sign * weights[i]
         for entry in range(starts[i], starts[i + 1]):
             f = columns[entry]
             sums[j, f], lost[j, f] = add(sums[j, f], lost[j, f], weight * values[entry])
         sums[j, -1], lost[j, -1] = add(sums[j, -1], lost[j, -1], weight)
         sizes[j] += sign * (weight != 0)
+
+
+@kernel
+def divide(totals: Array, means: Array) -> None:
+    """Set `means` to each cluster's total over its weight."""
+    sums, lost, (k, d) = totals[0], totals[1], means.shape
+    for j in range(k):
+        weight = sums[j, d] + lost[j, d]
+        for f in range(d):
+            means[j, f] = (sums[j, f] + lost[j, f]) / weight

@@ -47,7 +47,7 @@ def dots(ax: Axes, points: np.ndarray, gid: str, **style: Any) -> None:
 class _Line(Line2D):
     def set_clip_path(self, path: Any, transform: Any = None) -> None:
         """Clip to the panel's own box, where matplotlib would build a new one for each line."""
-        self.set_clip_box(self.axes and self.axes.bbox)
+        self.set_clip_box(self.axes.bbox if self.axes else None)
 
 
 @lru_cache(maxsize=512)

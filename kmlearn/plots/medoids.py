@@ -66,7 +66,8 @@ def depot_map(
             spokes(ax, places, np.asarray(labels), places[list(depots)])
         card = {"fc": "white", "ec": "none", "alpha": 0.85, "pad": 1}
         for row in depots:
-            ax.text(*places[row] + [1.6, -0.5], cities["name"].iloc[row], bbox=card)
+            x, y = places[row]
+            ax.text(x + 1.6, y - 0.5, cities["name"].iloc[row], bbox=card)
     return picture
 
 

@@ -63,7 +63,7 @@ def moves(ax: Axes, steps: Sequence[Step], whole: Sequence[Step], threshold: flo
         clusters.dots(ax, moved, f"moves {j}", marker=marker(j), ms=5.5, mew=0, color=colour(j))
     level = np.array([(x, threshold) for x in ax.get_xlim()])
     clusters.dots(ax, level, "threshold", ls="--", lw=1.3, color=ACCENT)
-    key, above = clusters.lettering("- - threshold"), ax.viewLim.max[None] * (0.8, 1.07)
+    key, above = clusters.lettering("- - threshold"), np.array([ax.viewLim.max]) * (0.8, 1.07)
     clusters.dots(ax, above, "key", marker=key, ms=62, mew=0, color=ACCENT, clip_on=False)
 
 
