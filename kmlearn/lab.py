@@ -18,7 +18,7 @@ from kmlearn.datasets import COURSE
 
 DEFAULT_FOLDER = "my-course"
 START_PAGE = "notebooks/00_start_here.ipynb"
-# Large type on slides, and a default for the settings menu: `scrollPastEnd` cuts off slides' tops.
+# Large type on slides, the glossary as a page, and no `scrollPastEnd`, which cuts off slides.
 PAGE_DEFAULTS = Path(__file__).with_name("jupyter")
 USAGE = f"""usage: kmlearn lab [DIR] [JupyterLab's options]
 

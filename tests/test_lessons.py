@@ -90,3 +90,15 @@ def test_has_predictions_take_aways_a_quiz_and_sources(path):
     questions = [i for i, cell in enumerate(cells) if "quiz" in tags(cell)]
     assert 3 <= len(questions) <= 5
     assert all(tags(cells[i + 1]) == {"answer"} for i in questions)
+
+
+@every_lesson
+def test_its_key_terms_are_in_the_glossary_with_the_same_chinese(path):
+    glossary = path.with_name("glossary.md").read_text(encoding="utf-8")
+    rows = [line.split(" | ") for line in glossary.splitlines() if ".ipynb)" in line]
+    english = {row[1]: row[0].lower() for row in rows}
+    text = "\n".join(cell.source for cell in read(path).cells)
+    terms = re.findall(r"\*\*([^*]+)\*\*[a-z, ]*\(([^()]*[\u4e00-\u9fff][^()]*)\)", text)
+    for term, chinese in terms:
+        assert term.lower()[:5] in english.get(chinese, ""), (term, chinese)
+    assert {row[1] for row in rows if path.name in row[3]} <= {chinese for _, chinese in terms}

@@ -7,7 +7,7 @@ ROOT = Path(__file__).resolve().parent.parent
 # The side bar. A new file that fits a pattern needs no entry of its own.
 SECTIONS = {
     "Lessons": ["notebooks/*.ipynb", "notebooks/*.md"],
-    "Teaching": ["docs/teaching*.md", "docs/homework.md", "docs/teaching/*.md"],
+    "Teaching": ["docs/teaching.md", "docs/teaching/*.md", "docs/homework.md", "docs/assign*.md"],
     "Manual": ["docs/**/*.md", "data/README.md"],
     "Package": ["website/api.md"],
 }
