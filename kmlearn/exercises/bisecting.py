@@ -53,6 +53,14 @@ GAIN = Exercise(
             "`left + right` adds the points' numbers together. To join them, use `np.vstack`.",
             lambda left, right: sse(left + right) - sse(left) - sse(right),
         ),
+        Mistake(
+            "You added the right half's SSE. Subtract both halves.",
+            lambda left, right: drop(sse)(left, right) + 2 * sse(right),
+        ),
+        Mistake(
+            "Without `axis=0`, `np.append` runs all the numbers together. Use `np.vstack`.",
+            lambda left, right: sse(np.c_[np.append(left, right)]) - sse(left) - sse(right),
+        ),
         Mistake("You averaged the squared distances. Sum them.", drop(lambda X: sse(X) / len(X))),
         Mistake(
             "You summed distances, not squared distances.",

@@ -91,19 +91,19 @@ COSINE = Exercise(
 
 
 def pairs() -> list[tuple]:
-    words = [("ab", "bcd"), ("a", "b"), ("ab", "ab"), ("abcde", "ab"), ("", "a")]
+    words = [("abc", "cdef"), ("a", "b"), ("ab", "ab"), ("abcde", "ab"), ("", "a")]
     return [(set(a), set(b)) for a, b in [*words, ("", "")]]
 
 
 def jaccard(a: set, b: set) -> float:
-    has = [[letter in each for letter in "abcde"] for each in (a, b)]
+    has = [[letter in each for letter in "abcdef"] for each in (a, b)]
     return cdist(has, has, "jaccard")[0, 1]
 
 
 def giving(message: str, wrong: Callable[[set, set], float]) -> Mistake:
     """The first pair tells these mistakes apart, whatever is done about empty sets."""
     return Mistake(
-        message, wrong, spot=lambda got, a, b: (a, b) == pairs()[0] and got == wrong(a, b)
+        message, wrong, spot=lambda got, a, b: (a, b) == pairs()[0] and same(got, wrong(a, b))
     )
 
 

@@ -26,6 +26,7 @@ def clusters() -> list[tuple]:
         (D[:4, :4], [0, 1, 2]),
         (D[:4, :4], [1, 2, 3]),
         (D, [1, 2, 3, 4, 5]),
+        (D, [1, 2, 3]),
         (D, [0]),
     ]
     parts += [(D, [1, 2, 3, 4]), (D, range(6)), *((cloud, range(i, 16, 2)) for i in range(4))]
@@ -142,6 +143,10 @@ SWAP_COST = Exercise(
             for_own_points(lambda own, M, j, new: own[:, [*np.delete(M, j), new]].min(1)),
         ),
         Mistake(
+            "`j` is a place in `medoids`, not a row number. Replace `medoids[j]`.",
+            lambda D, M, j, new: cost(D, [new if row == j else row for row in M]) - cost(D, M),
+        ),
+        Mistake(
             "You always get 0. Is `min` along the wrong axis, or are before and after one list?",
             lambda *args: 0,
         ),
@@ -155,9 +160,10 @@ def swapped(D: Array, medoids: list[int], method: str = "pam", passes: int = 300
 
 
 def starts() -> list[tuple]:
-    """The seven villages end with a swap that changes nothing: 40 for 41, and back again."""
-    villages = np.c_[[0, 3, 20, 21, 22, 40, 41]]
-    return [*matrices()[:2], (cdist(villages, villages), [0, 1, 4]), *matrices()[2:]]
+    twice = np.c_[[0, 6, 9, 10, 11, 21]]  # one medoid must be swapped twice
+    villages = np.c_[[0, 3, 20, 21, 22, 40, 41]]  # 40 and 41 can change places at no cost
+    lines = [(cdist(twice, twice), [0, 1]), (cdist(villages, villages), [0, 1, 4])]
+    return [*matrices()[:2], *lines, *matrices()[2:]]
 
 
 def as_good_as_pam(got: Iterable[int], D: Array, medoids: list[int]) -> bool:
@@ -175,6 +181,10 @@ PAM = Exercise(
         Mistake(
             "You stop after one swap. Go on until no swap lowers the cost.",
             lambda D, medoids: swapped(D, medoids, passes=1),
+        ),
+        Mistake(
+            "You stop after k swaps. A medoid may need to move again: go on until no swap helps.",
+            lambda D, medoids: swapped(D, medoids, passes=len(medoids)),
         ),
         Mistake(
             "You made no swap. A swap helps when its cost is negative.", lambda D, medoids: medoids

@@ -1,6 +1,7 @@
 """Lesson 2's checks: max-min, the k-means++ draw, Canopy, and a bug to find."""
 
 from collections.abc import Callable
+from math import comb
 from operator import index
 
 import numpy as np
@@ -47,6 +48,15 @@ MAXMIN = Exercise(
             "You added up the distances to all the picks. Only the nearest counts.",
             farthest(lambda table: table.sum(1)),
         ),
+        Mistake(
+            "You skip the rows already picked, but go by the total distance to them. Use the "
+            "distance to the nearest: a row right beside one pick is a poor choice.",
+            farthest(lambda table: table.sum(1) * table.all(1)),
+        ),
+        Mistake(
+            "You took the rows farthest from the first pick. Bring D up to date after each pick.",
+            farthest(lambda table: table[:, 0] * table.all(1)),
+        ),
         Mistake("You picked the nearest row, not the farthest.", farthest(lambda t: -t.min(1))),
         Mistake(
             "You used Manhattan distance. Square the differences.", farthest(metric="cityblock")
@@ -70,13 +80,13 @@ MAXMIN = Exercise(
 SHARES, DRAWS = "share of the draws for each row", 2000
 
 
-def shares(function: Callable, X: Array, centers: Array) -> dict | None:
+def shares(function: Callable, X: Array, centers: Array) -> dict | str | None:
     rng = np.random.default_rng(0)
     rows = [function(X, centers, rng) for _ in range(DRAWS)]
     if rows[0] is None:
         return None
     if np.ndim(rows[0]):
-        raise TypeError("it should return one row number, not a point or a list.")
+        return "an array or a list"
     counts = np.bincount(list(map(index, rows)), minlength=len(X))
     return {SHARES: (counts / DRAWS).round(3).tolist()}
 
@@ -118,7 +128,13 @@ NEXT_PICK = Exercise(
     accept=IS_PLUS_PLUS,
     call=shares,
     praise=f"Over {DRAWS:,} draws, each row came up as often as k-means++ says that it should.",
-    mistakes=[Mistake(message, *by_odds(odds)) for message, odds in WRONG_ODDS.items()],
+    mistakes=[
+        *(Mistake(message, *by_odds(odds)) for message, odds in WRONG_ODDS.items()),
+        Mistake(
+            "Return one row number, not a point or a list. Give `rng.choice` no `size`.",
+            lambda X, centers, rng: X[PLUS_PLUS(X, centers, rng)],
+        ),
+    ],
 )
 
 
@@ -130,9 +146,12 @@ def as_lists(function: Callable, *args: object) -> dict | None:
     found = function(*args)
     if found is not None and not isinstance(found, dict):
         raise TypeError("it should return a dict, from each centre's row to its members' rows.")
-    return found and {
-        int(row): sorted(np.array(list(held)).tolist()) for row, held in found.items()
-    }
+    return found and {int(row): in_order(np.array(list(held))) for row, held in found.items()}
+
+
+def in_order(held: Array) -> list:
+    """Row numbers may come in any order, but a mask must be shown as it was given."""
+    return held.tolist() if held.dtype == bool else sorted(held.tolist())
 
 
 def regrouped(X: Array, rows: object, radius: float) -> dict[int, Array]:
@@ -149,7 +168,7 @@ def listed_only(X: Array, t1: float, t2: float) -> dict[int, set]:
 
 CANOPY = Exercise(
     "canopies",
-    cases=lambda: [(LINE, 4, 2), (LINE, 9.5, 1.2), (CLOUD, 6, 4)],
+    cases=lambda: [(LINE, 4.5, 1.8), (LINE, 9.5, 1.2), (CLOUD, 6, 4)],
     expected=canopies,
     call=as_lists,
     praise="T2 decides where the canopies are, and T1 how much each one holds.",
@@ -163,6 +182,10 @@ CANOPY = Exercise(
         Mistake(
             "You give True or False for every row. Give the members' row numbers.",
             lambda X, t1, t2: {row: cdist(X, X)[row] < t1 for row in canopies(X, t1, t2)},
+        ),
+        Mistake(
+            "Those are the right points. Give their row numbers.",
+            lambda X, t1, t2: {row: X[held] for row, held in canopies(X, t1, t2).items()},
         ),
         Mistake(
             "Every row starts a canopy. Skip those that have been struck off.",
@@ -184,15 +207,19 @@ CANOPY = Exercise(
 def habit(function: Callable, X: Array, k: int) -> str:
     """What 200 starts have in common."""
     rng = np.random.default_rng(0)
-    drawn = [np.asarray(function(X, k, rng), float) for _ in range(200)]
+    drawn = [np.array(function(X, k, rng), float) for _ in range(200)]
     if not all(same(start.shape, (k, X.shape[1])) for start in drawn):
         return "not always k points"
-    rows = [set(np.nonzero(cdist(start, X) == 0)[1]) for start in drawn]
+    rows = {frozenset(np.nonzero(cdist(start, X) == 0)[1]) for start in drawn}
     if any(cdist(start, X).min(1).any() for start in drawn):
         return "points that are not rows of X"
     if min(map(len, rows)) < k:
         return "sometimes the same row twice"
-    return "k different rows" if len(set().union(*rows)) == len(X) else "some rows never come up"
+    if len(set().union(*rows)) < len(X):
+        return "some rows never come up"
+    if len(rows) < min(comb(len(X), k), 10):  # With ten to choose from, 200 draws miss none.
+        return "some rows never come up together"
+    return "k different rows"
 
 
 RANDOM_START = Exercise(
@@ -212,6 +239,10 @@ RANDOM_START = Exercise(
             "Some rows can never be picked. Every row needs the same chance.",
             lambda X, k, rng: X[:k],
             spot=lambda got, *args: got == "some rows never come up",
+        ),
+        Mistake(
+            "Some rows are never picked together. Every set of k rows needs the same chance.",
+            lambda X, k, rng: np.roll(X, rng.integers(len(X)), axis=0)[:k],
         ),
     ],
 )

@@ -148,6 +148,7 @@ def test_hamming_distance_needs_the_mode(capsys):
         ("cosine_center", lambda X: normalize([X.sum(axis=0)])[0], "outvote"),
         ("jaccard", lambda a, b: len(a ^ b) / max(len(a | b), 1), "Right"),
         ("jaccard", lambda a, b: len(a & b) / len(a | b), "similarity"),
+        ("jaccard", lambda a, b: len(a - b) / len(a | b), "smallest input"),
         ("jaccard", lambda a, b: len(a ^ b) / len(a | b) if a and b else 0, "One empty set"),
         ("jaccard", lambda a, b: 1 - len(a & b) / len(a | b), "divide by 0"),
         ("jaccard", lambda a, b: 1 - len(a & b) / max(len(a | b), 1), "0, not 1"),

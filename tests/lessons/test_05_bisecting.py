@@ -162,6 +162,7 @@ def gain_of(points, halve):
             "Right",
         ),
         ("gain", lambda L, R: sse(L) + sse(R), "is left"),
+        ("gain", lambda L, R: sse(np.append(L, R)) - sse(L) - sse(R), "np.append"),
         ("gain", lambda L, R: sse(L + R) - sse(L) - sse(R), "np.vstack"),
         ("choose", lambda clusters, halve: np.argmax(list(map(sse, clusters))), "other rule"),
         ("bisecting", looping(gain_of), "Right"),
