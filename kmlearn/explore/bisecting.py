@@ -98,7 +98,7 @@ def explore_finishing(data: str = "cities", k: int = 6) -> Explorer:
         if now.step:
             runs.plane(ax, X, bisected.centers, steps[: now.step], names)
             story = kmeans.describe(steps[: now.step], bisected.centers, steps[-1].cost)
-            return f"{story} That is {1 - step.cost / bisected.cost:.1%} below bisecting's."
+            return f"{story} That is {1 - step.cost / bisected.cost:z.1%} below bisecting's."
         clusters.frame(ax, X, names)
         trees.regions(ax, [step.split] if step.split else [], [])
         clusters.points(ax, X, step.labels)

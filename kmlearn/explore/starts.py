@@ -211,11 +211,11 @@ def breathe(now: Now) -> list[tuple[Step, np.ndarray, str]]:
         fewer = with_fewer(points, grown.centers, now.k, rng)
         trial = last(KMeans(now.k, init=fewer).steps(points.X))
         dropped = ~(grown.centers[:, None] == fewer).all(axis=2).any(axis=1)
-        better = trial.cost < best.cost * (1 - 1e-9)
+        better = round(trial.cost, 1) < round(best.cost, 1)  # as the caption shows them
         best, verdict = (trial, "Better, so keep it.") if better else (best, "No better: go back.")
         stages += [
-            (added, np.arange(len(more)) >= now.k, "Add (ringed) where the cost is greatest."),
-            (grown, dropped, "Run k-means, then find the least useful (ringed)."),
+            (added, np.arange(len(more)) >= now.k, "Add (ringed) where the cost is high."),
+            (grown, dropped, "Run k-means, then find what is least needed (ringed)."),
             (best, none, f"Take away, and run k-means again. {verdict}"),
         ]
     return stages
