@@ -204,6 +204,16 @@ def test_a_workbook_is_read_from_the_sheet_with_the_table():
         columns(content, sheet="x")
 
 
+def test_a_decimal_mark_in_a_workbook_is_about_its_text_and_not_its_true_numbers():
+    content = workbook(data=[["a", "b", "c"], ["39,1", "3.750", 1.234], [46.5, "4.200", 2.125]])
+    with pytest.raises(ValueError, match="both '39,1' and '3.750' as text.*decimal="):
+        columns(content)
+    expected = {"a": [39.1, 46.5], "b": [3750, 4200], "c": [1.234, 2.125]}
+    assert columns(content, decimal=",") == expected
+    content = workbook(data=[["a", "c"], ["39,1", 1.234], ["46,5", 2.125]])
+    assert columns(content) == {"a": [39.1, 46.5], "c": [1.234, 2.125]}
+
+
 @pytest.mark.parametrize("limit", ["MAX_BYTES", "MAX_LINES", "MAX_CELLS"])
 def test_limits(limit, monkeypatch, tmp_path):
     monkeypatch.setattr(sources, limit, 10)

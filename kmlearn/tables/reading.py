@@ -82,7 +82,7 @@ def open_table(
     sep = {"tab": "\t", "\\t": "\t", "space": SPACE, r"\s+": SPACE}.get(sep or "", sep)
     check_options(sep, decimal, header, skiprows)
     missing = MISSING | {str(v) for v in ([na_values] if isinstance(na_values, str) else na_values)}
-    source = sources.load(path, encoding, sheet)
+    source = sources.load(path, encoding, sheet, decimal)
     lines = source.text.count("\n")
     check_size(lines, sources.MAX_LINES, "lines")
     text = blank_out(source.text, min(skiprows, lines + 1))

@@ -19,6 +19,8 @@ MAX_COLUMNS = 20_000
 MAX_CELLS = 100_000_000
 # A table has too few words to tell a hundred code pages apart: GBK would pass for Korean.
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "gb18030", "cp1252"]
+DECIMAL_COMMA = re.compile(r"[-+]?[\d.]+,\d\d?")
+POINT_IN_DOUBT = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
 
 
 @dataclass
@@ -50,7 +52,9 @@ def as_csv(rows: Iterable[list[str]], sep: str = ",") -> str:
     return text.getvalue()
 
 
-def load(file: str | Path | bytes, encoding: str | None, sheet: str | int | None) -> Source:
+def load(
+    file: str | Path | bytes, encoding: str | None, sheet: str | int | None, decimal: str | None
+) -> Source:
     """Go by the content, since a file's name often misleads and an upload has none."""
     if isinstance(file, bytes | bytearray | memoryview):
         data = bytes(file)
@@ -61,7 +65,7 @@ def load(file: str | Path | bytes, encoding: str | None, sheet: str | int | None
             data = stream.read(MAX_BYTES + 1)  # a pipe has no size to check first
     check_size(len(data), MAX_BYTES, "bytes")
     if data.startswith(b"PK\x03\x04"):
-        return from_workbook(data, sheet)
+        return from_workbook(data, sheet, decimal)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise ValueError("This is an old .xls or a locked workbook. Save it as .xlsx or .csv.")
     if sheet is not None:
@@ -124,7 +128,7 @@ def take_arff_header(source: Source) -> None:
     source.text = "\n" * head.count("\n") + data
 
 
-def from_workbook(data: bytes, sheet: str | int | None) -> Source:
+def from_workbook(data: bytes, sheet: str | int | None, decimal: str | None) -> Source:
     import openpyxl  # slow to import, and most files do not need it
 
     notes: list[str] = []
@@ -133,7 +137,7 @@ def from_workbook(data: bytes, sheet: str | int | None) -> Source:
         parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
         check_size(sum(part.file_size for part in parts), MAX_BYTES, "bytes when unpacked")
         book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-        rows = sheet_rows(choose_sheet(book, sheet, notes), natives)
+        rows = sheet_rows(choose_sheet(book, sheet, notes), natives, decimal)
     except ValueError:
         raise
     except Exception as error:  # a damaged archive fails in many ways, deep in the library
@@ -169,11 +173,26 @@ def choose_sheet(book: Any, wanted: str | int | None, notes: list[str]) -> Any:
     return chosen
 
 
-def sheet_rows(sheet: Any, natives: dict[str, Any]) -> list[list[str]]:
+def check_typed_numbers(texts: list[str]) -> None:
+    """Beside the text 39,1, the text 3.750 may be in thousands. A true number is never in doubt."""
+    point = next(filter(POINT_IN_DOUBT.fullmatch, texts), None)
+    if point and (comma := next(filter(DECIMAL_COMMA.fullmatch, texts), None)):
+        raise ValueError(
+            f"The sheet holds both {comma!r} and {point!r} as text. "
+            f"Give the decimal mark: {option('decimal', '.')} or {option('decimal', ',')}."
+        )
+
+
+def sheet_rows(sheet: Any, natives: dict[str, Any], decimal: str | None) -> list[list[str]]:
+    texts: list[str] = []
+
     def text_of(cell: Any) -> str:
         value = cell.value
-        if value is None or isinstance(value, str | float):
-            return "" if value is None else str(value).replace("\r\n", "\n").replace("\r", "\n")
+        if value is None or isinstance(value, float):
+            return "" if value is None else str(value).replace(".", decimal or ".")
+        if isinstance(value, str):
+            texts.append(value.strip())
+            return value.replace("\r\n", "\n").replace("\r", "\n")
         if type(value) is int:  # a code such as 007 is stored as 7, with the format 000
             return str(value).zfill(0 if cell.number_format.strip("0") else len(cell.number_format))
         text = str(value).removesuffix(" 00:00:00") if isinstance(value, datetime) else str(value)
@@ -189,4 +208,6 @@ def sheet_rows(sheet: Any, natives: dict[str, Any]) -> list[list[str]]:
         width = max(width, len(row))
         check_size(len(rows), MAX_LINES, "lines or more")
         check_size(len(rows) * width, MAX_CELLS, "cells or more")
+    if not decimal:
+        check_typed_numbers(texts)
     return [row and row + [""] * (width - len(row)) for row in rows]
