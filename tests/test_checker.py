@@ -116,3 +116,14 @@ def test_the_learners_text_stays_text():
 def test_require_raises_with_the_feedback():
     with pytest.raises(AssertionError, match="You squared"):
         judge(np.square).require()
+
+
+def test_an_input_too_long_to_show_can_be_fetched():
+    def total(values):
+        return sum(values[:-1])
+
+    many = np.arange(500.0)
+    checker = Checker(Exercise("total", lambda: [(many,)], lambda values: sum(values), "Yes."))
+    verdict = checker(total)
+    assert "total(*check(total).inputs)" in verdict.detail
+    assert total(*verdict.inputs) == 498 * 499 / 2 and verdict.inputs[0] is not many

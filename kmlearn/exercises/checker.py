@@ -6,13 +6,15 @@ import operator
 import re
 import textwrap
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from copy import deepcopy
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from kmlearn.exercises.attempt import Attempt, EndlessLoop, attempt
 
+CUT = " ..."
 LOOKS = {
     "not attempted": ("○ Not attempted yet.", "#8b939e"),
     "right": ("✓ Right.", "#0072b2"),
@@ -28,6 +30,7 @@ class Verdict:
     status: str
     message: str
     detail: str = ""
+    inputs: tuple = field(default=(), compare=False)  # a copy of the arguments that showed it
 
     def require(self) -> "Verdict":
         """Raise unless the answer is right, as a grader needs."""
@@ -90,7 +93,7 @@ class Exercise:
                 return Verdict("not attempted", f"Write `{unwritten}`, run its cell, then check.")
             if got.error or not self._is_right(got.value, wanted, args):
                 status, message = self._diagnose(function, got, wanted, args)
-                return Verdict(status, message, self._report(args, wanted, got))
+                return Verdict(status, message, self._report(args, wanted, got), deepcopy(args))
             for name, before, after in zip(self._names(), args, got.args, strict=False):
                 if isinstance(before, np.ndarray | list) and not same(after, before):
                     advice = "The caller still needs the old values, so work on a copy."
@@ -140,6 +143,8 @@ class Exercise:
         rows = [*zip(self._names(), args, strict=False), ("expected", wanted)]
         rows += [] if got.error else [("you gave", got.value)]
         lines = [f"{name:>9} = {_written(value)}" for name, value in rows]
+        if any(line.endswith(CUT) for line in lines[: len(args)]):
+            lines.append(f"To try it yourself: {self.name}(*check({self.name}).inputs)")
         if got.printed:
             lines += ["It printed:", *got.printed[:2000].splitlines()[:12]]
         return "\n".join(lines)
@@ -190,7 +195,7 @@ def _other_shape(got: Any, wanted: np.ndarray) -> bool:
 
 
 def _written(value: Any) -> str:
-    return textwrap.shorten(repr(_plain(value)), 400, placeholder=" ...")
+    return textwrap.shorten(repr(_plain(value)), 400, placeholder=CUT)
 
 
 def _plain(value: Any) -> Any:
