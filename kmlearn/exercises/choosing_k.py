@@ -130,6 +130,10 @@ CHOOSE = Exercise(
     praise="Unlike the silhouette, your rule can answer 1: no clusters found.",
     mistakes=[
         Mistake("That is a place in the array. Place 0 is k = 1.", lambda *a: first_good_k(*a) - 1),
+        Mistake(
+            "You stop at the right place, but return its index. Index 0 is k = 1.",
+            lambda g, e: first_good_k(g, e) - (first_good_k(g, e) < len(g)),
+        ),
         Mistake("You took the highest gap. Stop at the first good k.", lambda g, e: g.argmax() + 1),
         Mistake("A rise within the error does not count.", lambda g, e: first_good_k(g, 0 * e)),
         Mistake(
@@ -140,7 +144,7 @@ CHOOSE = Exercise(
         Mistake(
             "When no k passes, return the last one: `len(gaps)`.",
             lambda g, e: min(first_good_k(g, e), len(g) - 1),
-            spot=lambda got, g, e: first_good_k(g, e) == len(g) and got in (None, len(g) - 1),
+            spot=lambda got, g, e: first_good_k(g, e) == len(g) and got in (None, 1, len(g) - 1),
         ),
         Mistake("A tie stops the search too: `>=`.", lambda g, e: first_good_k(g, e - 1e-9)),
     ],
@@ -169,6 +173,7 @@ RAND = Exercise(
             "That is a count. Divide it by the number of pairs.",
             lambda a, b: rand_score(a, b) * len(a) * (len(a) - 1) / 2,
         ),
+        Mistake("That is half of it: there are n(n − 1)/2 pairs.", lambda *a: rand_score(*a) / 2),
         Mistake("That is the share that disagree.", lambda a, b: 1 - rand_score(a, b)),
         Mistake("That is the adjusted index. Give the plain share.", adjusted_rand_score),
     ],

@@ -101,12 +101,24 @@ TRIM = Exercise(
     ],
 )
 
-TABLES = [[[0, 100], [4, 700]], [[1, 10], [2, 50], [6, 30]], [[1, 7], [5, 7]]]
+
+def is_standard(got: Array, X: Array) -> bool:
+    """The spread may divide by n or by n - 1, and have a speck added to keep it from 0."""
+    answers = scale(X), scale(X) * np.sqrt(1 - 1 / len(X))
+    return np.shape(got) == X.shape and any(np.allclose(got, Z, rtol=1e-4) for Z in answers)
+
+
+TABLES: list[list] = [
+    [[0, 100], [4, 700]],
+    [[1, 10], [2, 50], [6, 30]],
+    [[1, 7], [5, 7]],
+    [[1.5], [1.75]],
+]
 STANDARDISE = Exercise(
     "standardise",
     cases=lambda: [floats(table) for table in TABLES],
     expected=lambda X: scale(X),
-    accept=lambda got, X: any(same(got, scale(X) * s) for s in (1, np.sqrt(1 - 1 / len(X)))),
+    accept=is_standard,
     praise="No change of units can alter your result now.",
     mistakes=[
         Mistake("You scaled each row. Scale each column: `axis=0`.", lambda X: scale(X, axis=1)),
@@ -120,6 +132,10 @@ STANDARDISE = Exercise(
             "You divided by the variance. Divide by its root, the standard deviation.",
             lambda X: scale(X) / X.std(axis=0),
             spot=lambda got, X: X.std(axis=0).all() and same(got, scale(X) / X.std(axis=0)),
+        ),
+        Mistake(
+            "A spread between 0 and 1 must be divided by too. Replace only a spread of 0.",
+            lambda X: (X - X.mean(axis=0)) / X.std(axis=0).clip(1),
         ),
         Mistake("That scales to the range 0 to 1, which is another method.", minmax_scale),
         Mistake(

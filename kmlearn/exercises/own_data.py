@@ -148,6 +148,10 @@ REPAINT = Exercise(
             painter(lambda X, P: np.linalg.norm(X[:, None] - P, axis=2)),
         ),
         Mistake(
+            "`int16` holds the differences, but not their squares. Use floats.",
+            painter(lambda X, P: ((X[:, None].astype(np.int16) - P) ** 2).sum(axis=2)),
+        ),
+        Mistake(
             "You returned each pixel's label. Look its colour up: `palette[labels]`.",
             nearest_colours,
             spot=lambda got, *args: same(np.ravel(got), nearest_colours(*args)),

@@ -93,6 +93,10 @@ DOUBTFUL = Exercise(
             lambda margins, labels, moves: margins <= moves[labels],
         ),
         Mistake(
+            "You allow only for the rival. The point's own centre may have moved away too.",
+            lambda margins, labels, moves: margins <= used_up(labels, moves) - moves[labels],
+        ),
+        Mistake(
             "You allow for only one move. The point's own centre and another can both count.",
             lambda margins, labels, moves: margins <= moves.max(),
         ),
