@@ -74,5 +74,6 @@ def swatches(ax: Axes, colours: Sequence[str], shares: Sequence[float]) -> None:
     """A bar of each colour, as long as its share of the picture."""
     bars = [[(0, y - 0.4), (x, y - 0.4), (x, y + 0.4), (0, y + 0.4)] for y, x in enumerate(shares)]
     ax.add_collection(PolyCollection(bars, facecolors=colours, edgecolors=GREY, linewidths=0.5))
-    ax.set(xlim=(0, 10 * np.ceil(max(shares) / 10)), ylim=(len(shares) - 0.4, -0.6), yticks=[])
+    end = 10 * np.ceil(max(shares) / 10)
+    ax.set(xlim=(0, end), xticks=[0, end / 2, end], ylim=(len(shares) - 0.4, -0.6), yticks=[])
     ax.set(xlabel="% of pixels", title="Palette")

@@ -83,8 +83,9 @@ def test_the_gaps_rule_errs_both_ways():
     names = with_imports(LESSON)
     exec(CELLS["line"].source + "\n" + CELLS["many-samples"].source, names)
     counts = names["counts"]
-    assert 10 < counts["even strip"][1] < 18 and 15 < counts["clear"][3] < 20
-    assert counts["unclear"][1] >= 18
+    assert counts["even strip"][2] == 6 and counts["even strip"][1] == 14
+    assert 15 < counts["clear"][3] < 20
+    assert counts["unclear"][1] == 20
 
 
 def test_new_samples_rings_and_penguins():

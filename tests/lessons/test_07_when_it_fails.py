@@ -86,9 +86,13 @@ def test_the_other_figures_in_the_answers():
     assert 0.9 < score("spreads", 7) < 1
     assert 0.8 < score("spreads", 10, "HDBSCAN") < 1 and -1 in remedied("spreads", 10, "HDBSCAN")
     assert len(set(best_kmeans("strays", 20)[0].labels_[:150])) == 1
+    dirty = remedied("strays", 320, "HDBSCAN")
+    assert set(dirty[150:]) - set(dirty[:150]) - {-1}
     X, truth = WEAKNESSES["shapes"].make(120)
     assert X[truth == 0, 0].max() < X[truth == 1, 0].min()
     assert [round(score("units", a), 2) for a in (1, 10, 300)] == [0.9, 0.37, 0.37]
+    X, truth = WEAKNESSES["units"].make(1)
+    assert 0 < sum(cdist(X, [X[truth == j].mean(0) for j in range(3)]).argmin(1) != truth) < 10
     assert score("units", 1, "pick 2 columns") < 0.8
     for method in ["k-means", MIXTURE, "HDBSCAN", "k-medoids", "standardise"]:
         assert score("dimensions", 10, method) < 0.2
@@ -124,7 +128,8 @@ def in_place(X):
         ("merge_cost", lambda A, B: sse(np.r_[A, B]), "only the rise"),
         ("trimmed_update", trimmed, "Right"),
         ("trimmed_update", lambda *args: trimmed(*args, by=np.max), "farthest centre"),
-        ("standardise", lambda X: (X - X.mean(0)) / pd.DataFrame(X).std().values.clip(1), "Right"),
+        ("standardise", lambda X: (X - X.mean(0)) / (pd.DataFrame(X).std().values + 1e-6), "Right"),
+        ("standardise", lambda X: (X - X.mean(0)) / np.maximum(X.std(0), 1), "only a spread of 0"),
         ("standardise", in_place, "changes `X`"),
     ],
 )
