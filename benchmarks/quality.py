@@ -81,9 +81,14 @@ def mean_sse(folder):
     heading("Mean SSE over 10 seeds, against that of bkmeans", "Data", "k", *names)
     cases = [("r15", 30), ("aggregation", 200), ("s1", 100), ("a1", 200), ("yeast", 10)]
     cases += [("yeast", 50), ("statlog", 7), ("statlog", 50), ("wine", 10), ("digits", 10)]
+    cases += [("breast_cancer", 8), ("diabetes", 20), ("heavy tails", 10), ("heavy tails", 40)]
     for data, k in cases:
-        bundled = getattr(datasets, f"load_{data}", None)
-        X = bundled().data if bundled else labelled(folder, data)[0]
+        if bundled := getattr(datasets, f"load_{data}", None):
+            X = bundled().data
+        elif data == "heavy tails":
+            X = np.random.default_rng(k).standard_t(2, (3000, 3))
+        else:
+            X = labelled(folder, data)[0]
         sse = {name: np.mean([fit.inertia_ for fit in fits(name, X, k, 10)]) for name in MODELS}
         row(data, k, *(f"{sse[name] / sse['bkmeans'] - 1:+.2%}" for name in names))
 

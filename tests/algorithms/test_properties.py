@@ -265,3 +265,8 @@ def test_a_weight_counts_as_repeats(seed, metric):
     model = KMeans(3, init=X[:3], metric=metric)
     weighted = model.fit(X, sample_weight=weights).cluster_centers_
     assert weighted == approx(model.fit(X.repeat(weights, axis=0)).cluster_centers_)
+
+
+def test_the_old_jaccard_centre_stays_where_no_set_of_commonest_traits_is_as_good():
+    X = np.array([[1, 1, 0, 1, 1], [0, 1, 0, 0, 0], [0, 1, 1, 1, 0]])
+    assert KMeans(1, init=X[2:], metric="jaccard").fit(X).inertia_ == approx(3 / 5 + 2 / 3)

@@ -5,8 +5,9 @@ import pytest
 from pytest import approx
 from scipy.spatial.distance import cdist
 
-from kmlearn import KMeans, KMedoids, Metric, metrics, starts
+from kmlearn import BisectingKMeans, KMeans, KMedoids, Metric, metrics, starts
 from kmlearn.checks import as_points
+from kmlearn.relocate import breaths
 
 
 def picks(start, values, k, seed=0):
@@ -62,3 +63,42 @@ def test_every_start_under_a_metric_of_the_learners_own(init):
     metric = Metric(lambda rows, centers: cdist(rows, centers, "cityblock"), metrics.median)
     model = KMeans(2, init=init, metric=metric, random_state=0).fit([[0], [1], [5], [90], [93]])
     assert model.inertia_ == 8
+
+
+@pytest.mark.parametrize("copies", [1, 10_000])  # The restarts of a large split run in threads.
+@pytest.mark.parametrize("good", range(3))
+def test_a_split_keeps_its_cheapest_restart(copies, good):
+    X = np.tile([[0, 0], [0, 2], [3, 0], [3, 2]], (copies, 1))
+    rows = iter([0, 2] if run == good else [0, 1] for run in range(3))
+    model = BisectingKMeans(2, init=lambda X, k, random_state: X[next(rows)], n_init=3)
+    assert model.fit(X).inertia_ == 4 * copies
+
+
+def test_a_breath_that_fails_is_undone():
+    rng = np.random.default_rng(0)
+    costs = [step.cost for step in breaths(as_points(rng.random((500, 2))), 30, rng)]
+    assert costs == sorted(costs, reverse=True) and costs[-1] < costs[0]
+
+
+def least_sse_on_a_line(values, k):
+    """Exact, by dynamic programming: on a line, each cluster is a run of the sorted values."""
+    x = np.sort(values)
+    sums, squares = np.r_[0, x.cumsum()], np.r_[0, (x * x).cumsum()]
+    i, j = np.triu_indices(len(x) + 1, 1)
+    run = np.full((len(x) + 1, len(x) + 1), np.inf)
+    run[i, j] = squares[j] - squares[i] - (sums[j] - sums[i]) ** 2 / (j - i)
+    best = run[0]
+    for _ in range(k - 1):
+        best = (best[:, None] + run).min(axis=0)
+    return best[-1]
+
+
+def test_the_default_shares_its_centres_well_between_a_crowd_and_strays():
+    gaps = []
+    for seed in range(30):
+        rng = np.random.default_rng(seed)
+        x = np.r_[rng.normal(size=790), rng.uniform(-40, 40, 10)]
+        gaps.append(
+            KMeans(5, random_state=seed).fit(x[:, None]).inertia_ / least_sse_on_a_line(x, 5)
+        )
+    assert min(gaps) > 1 - 1e-9 and np.mean(gaps) < 1.002

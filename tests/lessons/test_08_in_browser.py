@@ -4,7 +4,7 @@ import csv
 
 import numpy as np
 import pytest
-from browser import CHROMIUM, jupyterlab
+from browser import CHROMIUM, jupyterlab, wait_for
 from PIL import Image
 
 pytestmark = [
@@ -29,7 +29,12 @@ def lesson(tmp_path_factory):
 
 
 def turn_to(tool, page):
-    tool.locator(".lm-TabBar-tab", has_text=f". {page}").click()
+    def is_open():  # A click can miss while JupyterLab is still scrolling to the cell.
+        label.click()
+        return "lm-mod-current" in label.get_attribute("class")
+
+    label = tool.locator(".lm-TabBar-tab", has_text=f". {page}")
+    wait_for(is_open, f"the {page} page")
 
 
 def upload(tool, file):
