@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx
 from scipy.spatial.distance import cdist
+from sklearn import cluster
 
 from kmlearn import BisectingKMeans, KMeans, KMedoids, Metric, metrics, starts
 from kmlearn.checks import as_points
@@ -80,25 +81,11 @@ def test_a_breath_that_fails_is_undone():
     assert costs == sorted(costs, reverse=True) and costs[-1] < costs[0]
 
 
-def least_sse_on_a_line(values, k):
-    """Exact, by dynamic programming: on a line, each cluster is a run of the sorted values."""
-    x = np.sort(values)
-    sums, squares = np.r_[0, x.cumsum()], np.r_[0, (x * x).cumsum()]
-    i, j = np.triu_indices(len(x) + 1, 1)
-    run = np.full((len(x) + 1, len(x) + 1), np.inf)
-    run[i, j] = squares[j] - squares[i] - (sums[j] - sums[i]) ** 2 / (j - i)
-    best = run[0]
-    for _ in range(k - 1):
-        best = (best[:, None] + run).min(axis=0)
-    return best[-1]
-
-
-def test_the_default_shares_its_centres_well_between_a_crowd_and_strays():
-    gaps = []
+def test_among_strays_the_default_does_as_well_as_ten_starts_of_scikit_learn():
+    ratios = []
     for seed in range(30):
         rng = np.random.default_rng(seed)
-        x = np.r_[rng.normal(size=790), rng.uniform(-40, 40, 10)]
-        gaps.append(
-            KMeans(5, random_state=seed).fit(x[:, None]).inertia_ / least_sse_on_a_line(x, 5)
-        )
-    assert min(gaps) > 1 - 1e-9 and np.mean(gaps) < 1.002
+        X = np.r_[rng.normal(size=790), rng.uniform(-40, 40, 10)][:, None]
+        theirs = cluster.KMeans(10, n_init=10, random_state=seed).fit(X)
+        ratios.append(KMeans(10, random_state=seed).fit(X).inertia_ / theirs.inertia_)
+    assert np.mean(ratios) <= 1
