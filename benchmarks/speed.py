@@ -142,8 +142,9 @@ TABLES = {
     ),
     "fasterpam": (
         fasterpam,
-        "blobs 1000 2 5, uniform 1000 16 50, digits 1797 64 10, uniform 5000 3 100, "
-        "blobs 5000 16 10, blobs 10000 64 30, blobs 20000 2 20, embedded 20000 64 10",
+        "blobs 1000 2 5, uniform 1000 16 50, blobs 1000 64 100, digits 1797 64 10, "
+        "uniform 5000 3 100, blobs 5000 16 10, blobs 10000 64 30, blobs 20000 2 20, "
+        "embedded 20000 64 10",
     ),
     "bisecting": (
         bisecting,

@@ -12,7 +12,6 @@ Z = ((values - values.mean()) / values.std(ddof=0)).to_numpy()
 def show(k):
     model = KMeans(k, random_state=0).fit(Z)
     profile = values.groupby(model.labels_).mean()
-    display(profile.assign(size=np.bincount(model.labels_)))
     _, (left, right) = plt.subplots(1, 2, figsize=(9, 2.7))
     left.scatter(*values.to_numpy().T[:2], c=model.labels_, s=12)
     left.scatter(*profile.to_numpy().T[:2], c=range(k), s=150, edgecolors="k")
@@ -21,6 +20,7 @@ def show(k):
     right.scatter(model.cluster_centers_.ravel(), list(values) * k, c=colours, s=150)
     right.set(xlabel="centre, in standard deviations from the mean")
     plt.show()
+    display(profile.assign(size=np.bincount(model.labels_)))
     print(f"Silhouette {silhouette_score(Z, model.labels_):.2f}")
 """
 PHOTO = """

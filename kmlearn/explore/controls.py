@@ -65,8 +65,9 @@ class Stepper(widgets.HBox):
 
     def resize(self, length: int) -> None:
         at_end, place = self.at_end, self.place(length)
-        self.slider.max = length - 1
-        self.value = place
+        with self.slider.hold_sync(), self.play.hold_sync():  # one message each
+            self.slider.max = length - 1
+            self.value = place
         self.at_end = at_end
 
 

@@ -4,6 +4,7 @@ Frames cannot queue up. A widget holds back its next value until the kernel has 
 last, then sends only the newest; so all the work is done inside the callback, on no other thread.
 """
 
+from base64 import b64encode
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -22,6 +23,11 @@ Controls = dict[str, Any]
 Now = SimpleNamespace  # each control's value under its name, and what `fit` gave under `run`
 
 
+def as_address(png: bytes, widget: object) -> str:
+    """A browser shows a picture sooner when its address holds it than when it has to fetch it."""
+    return f"data:image/png;base64,{b64encode(png).decode()}"
+
+
 class Screen(anywidget.AnyWidget):
     """The picture in the browser, with its handles and caption."""
 
@@ -29,7 +35,7 @@ class Screen(anywidget.AnyWidget):
     _css = Path(__file__).with_name("screen.css").read_text(encoding="utf-8")
 
     size = traitlets.Tuple().tag(sync=True)
-    png = traitlets.Bytes().tag(sync=True)
+    png = traitlets.Bytes().tag(sync=True, to_json=as_address)
     caption = traitlets.Unicode().tag(sync=True)
     failed = traitlets.Bool().tag(sync=True)
     handles: Any = traitlets.List().tag(sync=True)

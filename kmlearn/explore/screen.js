@@ -62,9 +62,7 @@ function render({ model, el }) {
   }
 
   function showPicture() {
-    const old = image.src;
-    image.src = URL.createObjectURL(new Blob([model.get("png")], { type: "image/png" }));
-    URL.revokeObjectURL(old);
+    image.src = model.get("png");
   }
 
   function showCaption() {
@@ -83,10 +81,7 @@ function render({ model, el }) {
     if (stage.clientWidth) send("pixels", Math.round(stage.clientWidth * devicePixelRatio));
   });
   watcher.observe(stage);
-  return () => {
-    watcher.disconnect();
-    URL.revokeObjectURL(image.src);
-  };
+  return () => watcher.disconnect();
 }
 
 export default { render };
