@@ -24,11 +24,17 @@ class Swap(NamedTuple):
 class Step:
     """The centres and labels just after something happened.
 
-    kind : "assign" or "update" (k-means and alternating medoids); "start", "swap" or "stop"
+    Attributes
+    ----------
+    kind : str
+        "assign" or "update" (k-means and alternating medoids); "start", "swap" or "stop"
         (PAM and FasterPAM); "start" or "split" (bisecting).
-    iteration : 0 at the start, then the number of the iteration, pass or split.
-    moves : how far each centre has moved in this iteration or swap.
-    stop_reason : why the run ends here. None on every step but the last.
+    iteration : int
+        0 at the start, then the number of the iteration, pass or split.
+    moves : array
+        How far each centre has moved in this iteration or swap.
+    stop_reason : str or None
+        Why the run ends here. None on every step but the last.
     """
 
     kind: str
