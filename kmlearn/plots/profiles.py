@@ -34,7 +34,7 @@ def two_columns(
     if names[0] == names[1]:
         X[:, 1], names = rows.index + 1, [names[0], "row"]
         C[:, 1] = X[:, 1].mean()
-    low, high = np.min([*X, *C], axis=0), np.max([*X, *C], axis=0)
+    low, high = np.r_[X, C].min(axis=0), np.r_[X, C].max(axis=0)
     margin = np.where(high > low, 0.06 * (high - low), 1 + abs(low) / 100)
     xlim, ylim = np.c_[low - margin, high + margin]
     ax.set(xlim=xlim, ylim=ylim, xlabel=short(names[0]), ylabel=short(names[1]))
