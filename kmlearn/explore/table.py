@@ -7,7 +7,7 @@ import ipywidgets as widgets
 import numpy as np
 
 from kmlearn import datasets
-from kmlearn.analysis import MISSING_RULES, SCALES, Analysis, analyse
+from kmlearn.analysis import MISSING_RULES, SCALES, Analysis, Prepared, fit, make_model, prepare
 from kmlearn.columns import unused_columns
 from kmlearn.explore.controls import choice, slider
 from kmlearn.explore.explorer import Controls, Explorer, Now
@@ -58,6 +58,7 @@ class TableExplorer(Explorer):
             "up": widgets.Dropdown(description="up"),
         }
         self.file: TableFile | None = None
+        self.data: Prepared | None = None
         self.result: Analysis | None = None
         self.saver, self.steady = Saver(chooser), SteadyColours()
         self.preview, self.profile = widgets.HTML(), widgets.HTML()
@@ -87,6 +88,8 @@ class TableExplorer(Explorer):
         if changed - {"across", "up"}:  # Nothing out of date may be left to read or to save.
             self.result, self.profile.value = None, ""
             self.saver.offer(None)
+        if changed - {"across", "up", "k", "method"}:
+            self.data = None
         if "file" in changed:  # One file's options could misread the next.
             controls["options"].value = ""
             self.saver.name.value = f"{Path(controls['file'].value.name).stem}_clusters.csv"
@@ -122,7 +125,8 @@ class TableExplorer(Explorer):
             self.screen.caption = f"Clustering all {len(self.file.table):,} rows…"
         settings = {name: getattr(now, name) for name in SETTINGS}
         settings["seed"] = 0
-        result = analyse(self.file, columns=now.columns, **settings)
+        self.data = self.data or prepare(self.file, now.columns, now.missing, now.scale)
+        result = fit(self.data, make_model(now.k, now.method, settings["seed"]))
         self.describe(result)
         example = now.file is self.saver.chooser.example
         code = CODE.format(

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.patches import Polygon
 from numpy import ndarray as Array
 
 from kmlearn.plots import clusters
@@ -77,8 +78,10 @@ def silhouettes(ax: Axes, values: Array | None, labels: Array, looks: clusters.L
     for j in np.argsort(looks):
         bars = np.sort(values[labels == j])[::-1]
         edges = top + np.arange(len(bars) + 1)
-        outline = np.r_[0, bars.repeat(2), 0], edges.repeat(2)
-        ax.fill(*outline, color=colour(looks[j]), lw=0, gid=f"bars {j}")
-        ax.text(-0.28, edges.mean(), str(j), va="center", size=8.5)
+        outline = np.c_[np.r_[0, bars.repeat(2), 0], edges.repeat(2)]
+        # `ax.fill` would walk the whole outline, to widen axes that are set already.
+        ax.add_artist(Polygon(outline, color=colour(looks[j]), lw=0, gid=f"bars {j}"))
+        at, number = np.array([(-0.26, edges.mean())]), clusters.lettering(str(j))
+        clusters.dots(ax, at, f"bar number {j}", marker=number, ms=7, mew=0, color=INK)
         top = edges[-1] + space
     upright(ax, values.mean(), "mean", ls="--", lw=1.3, color=ACCENT)

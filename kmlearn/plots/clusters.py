@@ -129,15 +129,19 @@ def regions_by(
 ) -> None:
     """Tint the frame by any rule that labels points: another metric, say, or a tree."""
     xs, ys = np.linspace(*ax.get_xlim(), 321), np.linspace(*ax.get_ylim(), 241)
-    middles = np.meshgrid((xs[1:] + xs[:-1]) / 2, (ys[1:] + ys[:-1]) / 2)
-    labels = predict(np.dstack(middles).reshape(-1, 2)).reshape(middles[0].shape)
+    middles = np.empty((len(ys) - 1, len(xs) - 1, 2))
+    middles[..., 0], middles[..., 1] = (xs[1:] + xs[:-1]) / 2, (ys[1:, None] + ys[:-1, None]) / 2
+    labels = predict(middles.reshape(-1, 2)).reshape(middles.shape[:2])
     # One strip for each stretch of equal labels in a row paints far sooner than an image.
-    row, first = np.nonzero(np.diff(labels, prepend=-2))
-    last = np.nonzero(np.diff(labels, append=-2))[1] + 1
+    changes = labels != np.roll(labels, 1, axis=1)
+    changes[:, 0] = True
+    row, first = np.divmod(np.flatnonzero(changes), labels.shape[1])
+    last = np.roll(first, -1)
+    last[last == 0] = labels.shape[1]  # The next strip starts a new row.
     across, up = xs[np.c_[first, last, last, first]], ys[np.c_[row, row, row + 1, row + 1]]
-    strips = np.dstack([across, up])
-    for j in np.unique(labels).tolist():
-        outline = Path.make_compound_path_from_polys(strips[labels[row, first] == j])
+    strips, owners = np.dstack([across, up]), labels[row, first]
+    for j in np.unique(owners).tolist():
+        outline = Path.make_compound_path_from_polys(strips[owners == j])
         tile = PathPatch(outline, fc=colour(looks[j]), alpha=TINT, lw=0, zorder=0, snap=False)
         tile.set(gid=f"region {j}", transform=ax.transData)
         ax.add_artist(tile)

@@ -1,12 +1,16 @@
 """A table's clusters, and a photograph's colours."""
 
+import math
 from collections.abc import Sequence
+from typing import Any
 from unicodedata import east_asian_width
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
+from matplotlib.image import AxesImage
+from PIL import Image
 
 from kmlearn.plots import clusters
 from kmlearn.plots.style import GREY, colour, marker
@@ -64,8 +68,19 @@ def contrasts(ax: Axes, scores: pd.DataFrame, looks: clusters.Looks) -> None:
     clusters.centers(ax, np.c_[Z[range(len(Z)), farthest], farthest], looks)
 
 
+class _Photo(AxesImage):
+    def make_image(self, renderer: Any, magnification: float = 1, unsampled: bool = False) -> Any:
+        """Fill the panel. Pillow resizes far sooner than matplotlib, which works in floats."""
+        left, bottom, width, height = map(math.ceil, self.axes.bbox.bounds)
+        image = Image.fromarray(np.asarray(self.get_array())[::-1]).convert("RGBA")
+        return np.array(image.resize((width, height), Image.Resampling.NEAREST)), left, bottom, None
+
+
 def photo(ax: Axes, pixels: np.ndarray, title: str) -> None:
-    ax.imshow(pixels, interpolation="nearest")
+    image = _Photo(ax, origin="upper")
+    image.set_data(pixels)
+    ax.add_image(image).set_extent(image.get_extent())
+    ax.set_aspect("equal")
     ax.set_axis_off()
     ax.set_title(title)
 
