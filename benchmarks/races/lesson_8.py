@@ -10,7 +10,7 @@ Z = ((values - values.mean()) / values.std(ddof=0)).to_numpy()
 
 @interact(k=IntSlider(3, min=1, max=20))
 def show(k):
-    model = KMeans(k, n_init=starts, random_state=0).fit(Z)
+    model = KMeans(k, random_state=0).fit(Z)
     profile = values.groupby(model.labels_).mean()
     _, (left, right) = plt.subplots(1, 2, figsize=(9, 2.7))
     left.scatter(*values.to_numpy().T[:2], c=model.labels_, s=12)
@@ -32,7 +32,7 @@ small = np.asarray(Image.fromarray(photo).resize((480, 320)))
 
 @interact(k=IntSlider(4, min=1, max=32))
 def show(k):
-    model = KMeans(k, n_init=starts, random_state=0).fit(sample)
+    model = KMeans(k, random_state=0).fit(sample)
     colours = model.cluster_centers_.round().astype(np.uint8)
     painted = colours[model.predict(small.reshape(-1, 3).astype(float))].reshape(small.shape)
     _, axes = plt.subplots(1, 3, figsize=(9, 2.8), width_ratios=[5, 5, 3])
@@ -45,13 +45,7 @@ def show(k):
     plt.show()
 """
 
-OURS_TABLE = "from kmlearn.explore.table import explore_table\nexplore_table()"
-OURS_PHOTO = "from kmlearn.explore.photo import explore_photo\nexplore_photo()"
-
-# These two make the default search, which it takes scikit-learn ten starts to come near.
 ROWS = [
-    Row("8 table, against ten starts", OURS_TABLE, "starts = 10" + TABLE),
-    Row("8 table, against one start", OURS_TABLE, "starts = 1" + TABLE),
-    Row("8 palette, against ten starts", OURS_PHOTO, "starts = 10" + PHOTO),
-    Row("8 palette, against one start", OURS_PHOTO, "starts = 1" + PHOTO),
+    Row("8 table", "from kmlearn.explore.table import explore_table\nexplore_table()", TABLE),
+    Row("8 palette", "from kmlearn.explore.photo import explore_photo\nexplore_photo()", PHOTO),
 ]
