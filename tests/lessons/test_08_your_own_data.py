@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from PIL import Image, ImageCms
 
 from kmlearn import datasets
-from kmlearn.analysis import analyse
+from kmlearn.analysis import analyse, fit
 from kmlearn.exercises.own_data import check
 from kmlearn.explore import table as table_tool
 from kmlearn.explore.photo import explore_photo
@@ -182,7 +182,7 @@ def test_a_mended_file_can_be_read_again():
 
 def test_a_large_table_is_fitted_whole_and_only_when_needed(monkeypatch):
     fits = []
-    monkeypatch.setattr(table_tool, "analyse", lambda *a, **k: fits.append(1) or analyse(*a, **k))
+    monkeypatch.setattr(table_tool, "fit", lambda *args: fits.append(1) or fit(*args))
     X = np.random.default_rng(0).normal(size=(30_000, 3)) + 20 * (np.arange(30_000) % 2)[:, None]
     pd.DataFrame(X.round(3), columns=list("abc")).to_csv("big.csv", index=False)
     tool = explore_table("big.csv", k=2).move(across="c", up="c")
