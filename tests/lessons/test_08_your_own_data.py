@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from PIL import Image, ImageCms
 
 from kmlearn import datasets
-from kmlearn.analysis import analyse, fit
+from kmlearn.analysis import fit
 from kmlearn.exercises.own_data import check
 from kmlearn.explore import table as table_tool
 from kmlearn.explore.photo import explore_photo
