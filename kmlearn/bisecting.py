@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 from math import fsum
-from operator import attrgetter, itemgetter
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -54,14 +54,14 @@ class Splitter:
         return left, right
 
     def best_run(self, points: Points, starts: list[Array]) -> Step:
-        def cheapest(some: slice) -> tuple[float, Step]:
+        def cheapest(some: slice) -> Step:
             runs = (last(lloyd(points, start, self.stop)) for start in starts[some])
-            return min(((run.cost, run) for run in runs), key=itemgetter(0))
+            return min(runs, key=attrgetter("cost"))
 
         # Only kernels can run side by side, and on a small cluster the time goes to Python.
         shared = points.dense_euclidean and len(points) * (points.X.shape[1] + 8) > 200_000
         parts = [slice(i, i + 1) for i in range(len(starts))] if shared else [slice(None)]
-        return min(in_threads(cheapest, parts), key=itemgetter(0))[1]
+        return min(in_threads(cheapest, parts), key=attrgetter("cost"))
 
 
 @dataclass(frozen=True, eq=False)
