@@ -29,7 +29,8 @@ class DistanceTable:
     def __init__(self, points: Points) -> None:
         self.points, self.weights, n = points, points.weights, len(points)
         self.matrix: Array | None = points.X if points.metric is PRECOMPUTED else None
-        self.keeps = n <= (KEPT_DEAR_ROWS if points.X.shape[1] > 16 else KEPT_ROWS)
+        dear = points.X.shape[1] > 16 and self.matrix is None
+        self.keeps = n <= (KEPT_DEAR_ROWS if dear else KEPT_ROWS)
         self.kept: dict[bytes, Array] = {}  # By batch.
         self.kept_places: dict[int, tuple[Array, int]] = {}  # Each candidate's table and column.
         # How many candidates to take at once. Sparse ones are made dense, so fewer of those.

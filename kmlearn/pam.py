@@ -13,7 +13,7 @@ import numpy as np
 from numpy import ndarray as Array
 from numpy.random import Generator
 
-from kmlearn.distance_table import DistanceTable
+from kmlearn.distance_table import KEPT_ROWS, DistanceTable
 from kmlearn.kernels.swaps import rank_medoids, tally_swaps
 from kmlearn.metrics import column_sums
 from kmlearn.points import members_of, too_few
@@ -78,6 +78,8 @@ def improve(medoids: Medoids, batches: list[Array], eager: bool) -> Iterator[Swa
         if not medoids.table.keeps:  # Measure again only the rows that are worth it.
             rows = rows[helps]
         changes = medoids.changes(rows)
+        if medoids.table.keeps and len(medoids.first) > KEPT_ROWS:
+            changes[:, ~helps] = 0  # The same swaps as where only those are measured.
 
 
 def swaps(

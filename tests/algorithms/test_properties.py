@@ -270,3 +270,14 @@ def test_a_weight_counts_as_repeats(seed, metric):
 def test_the_old_jaccard_centre_stays_where_no_set_of_commonest_traits_is_as_good():
     X = np.array([[1, 1, 0, 1, 1], [0, 1, 0, 0, 0], [0, 1, 1, 1, 0]])
     assert KMeans(1, init=X[2:], metric="jaccard").fit(X).inertia_ == approx(3 / 5 + 2 / 3)
+
+
+@pytest.mark.parametrize("d", [2, 20])  # At this size, only the wider rows' distances are kept.
+@pytest.mark.parametrize("seed", range(3))
+def test_keeping_distances_changes_no_swap(d, seed):
+    X = np.random.default_rng(seed).random((2_500, d))
+    runs = [
+        [step.swap for step in KMedoids(20, init=np.arange(20), metric=metric).steps(given)]
+        for metric, given in [("euclidean", X), ("precomputed", cdist(X, X))]
+    ]
+    assert runs[0] == runs[1]
