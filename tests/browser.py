@@ -5,6 +5,7 @@ import os
 import re
 import secrets
 import shutil
+import socket
 import subprocess
 import sys
 import time
@@ -26,6 +27,11 @@ def wait_for(condition, what, pause=time.sleep):
             raise TimeoutError(f"Gave up waiting for {what}.")
         pause(0.05)
     return result
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 class Lab:
@@ -58,13 +64,15 @@ def running_lab(home, *arguments, command=(sys.executable, "-m", "kmlearn")):
         streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output}
         process = subprocess.Popen(command, cwd=home, env=env, **streams)
 
-    def address():
+    def started():
         printed = log.read_text(encoding="utf-8", errors="replace")
         assert process.poll() is None, printed
-        return ADDRESS.search(printed)
+        # Jupyter prints its address first, and only then begins to listen.
+        address = ADDRESS.search(printed)
+        return address and is_listening(urlsplit(address[1]).port) and address
 
     try:
-        lab = Lab(wait_for(address, "JupyterLab to start"), log)
+        lab = Lab(wait_for(started, "JupyterLab to start"), log)
         try:
             yield lab
         finally:

@@ -1,5 +1,6 @@
 import json
 import re
+import sys
 from pathlib import Path
 from urllib.error import HTTPError
 
@@ -109,6 +110,21 @@ def server(folder):
 def test_the_printed_address_is_the_start_page(server):
     assert server.address.split("?")[0] == f"{server.origin}/lab/tree/notebooks/00_start_here.ipynb"
     assert "JupyterLab" in server.get(server.address)
+
+
+SLOW_TO_LISTEN = """
+import sys, time
+from jupyter_server.serverapp import ServerApp
+from kmlearn.lab import main
+listen = ServerApp.start_ioloop
+ServerApp.start_ioloop = lambda server: (time.sleep(2), listen(server))
+main(sys.argv[2:])
+"""
+
+
+def test_a_server_that_listens_long_after_it_prints_its_address_is_waited_for(tmp_path):
+    with running_lab(tmp_path, command=[sys.executable, "-c", SLOW_TO_LISTEN]) as server:
+        assert "JupyterLab" in server.get(server.address)
 
 
 def test_the_token_is_required(server):
