@@ -13,6 +13,7 @@ from kmlearn import checks
 from kmlearn.base import Clusterer, starting_centers
 from kmlearn.distance_table import PRECOMPUTED, DistanceTable, as_distances
 from kmlearn.kernels.pairs import Rows
+from kmlearn.kernels.runtime import blocks
 from kmlearn.lloyd import StopRule, lloyd
 from kmlearn.metrics import METRICS
 from kmlearn.pam import ALL_CANDIDATES, Medoids, build, pam, shaken
@@ -82,17 +83,15 @@ class KMedoids(Clusterer):
     def _run(self, points: Points, rng: Generator) -> Iterator[Step]:
         table = DistanceTable(points)
         start = self._start(table, rng)
-        if self.method == "alternate":  # The k-means loop itself, with the medoid as its centre.
-            stop = StopRule(self.threshold, max_iter=self.max_iter)
-            steps = lloyd(table.numbered(), start[:, None].astype(float), stop)
+        if self.method == "alternate":
+            steps = alternate(table, start, StopRule(self.threshold, max_iter=self.max_iter))
         else:
             steps = pam(Medoids(table, start), self.method == "fasterpam", self.max_iter)
         for step in steps:
-            medoids, labels = step.centers[:, 0].astype(int), step.labels
-            centers = points.rows(medoids)
             if step.stop_reason and points.metric is not PRECOMPUTED:
-                labels = points.nearest(centers)  # Settle near-ties just as `predict` will.
-            yield replace(step, centers=centers, medoids=medoids, labels=labels)
+                # Settle near-ties just as `predict` will.
+                step = replace(step, labels=points.nearest(step.centers))
+            yield step
 
     def _start(self, table: DistanceTable, rng: Generator) -> Array:
         """The row numbers of the first medoids."""
@@ -168,18 +167,24 @@ class KMedoids(Clusterer):
         return tags
 
 
+def alternate(table: DistanceTable, start: Array, stop: StopRule) -> Iterator[Step]:
+    """The k-means loop itself, run on row numbers with the medoid as its centre."""
+    for step in lloyd(table.numbered(), start[:, None].astype(float), stop):
+        rows = step.centers[:, 0].astype(int)
+        yield replace(step, centers=table.points.rows(rows), medoids=rows)
+
+
 def nearest_rows(table: DistanceTable, centers: Array) -> Array:
     """For each centre in turn, the nearest row that is distinct from those already taken."""
     points, rows = table.points, list[int]()
-    free = points.weights > 0
-    for center in centers:
-        if not np.count_nonzero(free):
-            raise too_few(len(centers), len(rows))
+    free, precomputed = points.weights > 0, points.metric is PRECOMPUTED
+    for some in blocks(len(centers), 8 * len(points)):
         # If precomputed, a centre lists its distances itself.
-        distances = center if points.metric is PRECOMPUTED else points.own_costs(center[None])
-        rows.append(row := int(np.where(free, distances, np.inf).argmin()))
-        # Usually the centre is that very row, and the distances need not be measured again.
-        same = np.array_equal(center, points.rows([row])[0]) and points.metric is not PRECOMPUTED
-        free &= (distances if same else table.to_one(row)) > 0
-        free[row] = False
+        for distances in centers[some] if precomputed else points.costs(centers[some]).T:
+            if not np.count_nonzero(free):
+                raise too_few(len(centers), len(rows))
+            rows.append(row := int(np.where(free, distances, np.inf).argmin()))
+            # Usually the centre is that very row, and the distances need not be measured again.
+            free &= (table.to_one(row) if distances[row] or precomputed else distances) > 0
+            free[row] = False
     return np.array(rows)

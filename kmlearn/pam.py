@@ -13,7 +13,7 @@ import numpy as np
 from numpy import ndarray as Array
 from numpy.random import Generator
 
-from kmlearn.distance_table import KEPT_ROWS, DistanceTable
+from kmlearn.distance_table import DistanceTable
 from kmlearn.kernels.swaps import rank_medoids, tally_swaps
 from kmlearn.metrics import column_sums
 from kmlearn.points import members_of, too_few
@@ -22,6 +22,7 @@ from kmlearn.starts import draw
 from kmlearn.step import Step, Swap
 
 ALL_CANDIDATES = 20_000  # Past this many rows, only a sample of them is tried as medoids.
+ROUNDING = 1e-11  # A swap must save more than this share of the cost.
 
 
 class Medoids:
@@ -30,29 +31,36 @@ class Medoids:
     def __init__(self, table: DistanceTable, rows: Array) -> None:
         n = len(table.weights)
         self.table, self.rows, self.distances = table, rows.copy(), table.to(rows)
-        self.labels, self.first, self.second = (
-            np.empty(n, np.int32),
-            np.empty(n),
-            np.full(n, np.inf),
-        )
-        self.swap(0, rows[0])
+        self.labels = np.empty(n, np.int32)
+        self.first, self.second = np.empty(n), np.full(n, np.inf)
+        self.swap(0, rows[0], self.distances[:, 0].copy())
 
-    def swap(self, cluster: int, row: int) -> None:
+    def swap(self, cluster: int, row: int, distances: Array) -> None:
+        """Make `row`, which is at these distances from the rows, the medoid of `cluster`."""
         self.rows[cluster] = row
-        new = self.table.to_one(row)
-        rank_medoids(self.distances, cluster, new, self.labels, self.first, self.second)
-        self.cost = self.table.points.total(self.first)
+        ranks = self.labels, self.first, self.second
+        self.cost = rank_medoids(self.distances, cluster, distances, self.table.weights, *ranks)
+
+    def try_swap(self, row: int) -> Swap | None:
+        """Put `row` in place of the medoid that it best replaces, if that lowers the cost."""
+        distances = self.table.to_one(row)
+        changes = self.tally(slice(None), distances[:, None])
+        cluster = int(changes.argmin())
+        if changes[cluster, 0] >= -ROUNDING * self.cost:
+            return None
+        swap = Swap(cluster, int(self.rows[cluster]), row)
+        self.swap(cluster, row, distances)
+        return swap
 
     def changes(self, batch: Array) -> Array:
         """The change in cost for each medoid (a line) swapped for each candidate (a column)."""
+        return self.table.add_up(self.tally, batch)
 
-        def tally(b: slice, distances: Array) -> Array:
-            out = np.zeros((len(self.rows), len(batch)))
-            weights = self.table.weights
-            tally_swaps(distances, weights[b], self.labels[b], self.first[b], self.second[b], out)
-            return out
-
-        return self.table.add_up(tally, batch)
+    def tally(self, b: slice, distances: Array) -> Array:
+        """The part of `changes` that comes from the block of rows b."""
+        out, weights = np.zeros((len(self.rows), distances.shape[1])), self.table.weights
+        tally_swaps(distances, weights[b], self.labels[b], self.first[b], self.second[b], out)
+        return out
 
     def copy(self) -> "Medoids":
         twin = copy(self)
@@ -63,23 +71,14 @@ class Medoids:
 
 def improve(medoids: Medoids, batches: list[Array], eager: bool) -> Iterator[Swap]:
     """Make the best swap among the batches' rows. If `eager`, go on with others that helped."""
-    rows = batches[0] if eager else np.concatenate(batches)
-    tables = [medoids.changes(b) for b in (batches if eager else progress(batches, "PAM"))]
-    changes = tables[0] if eager else np.hstack(tables)
-    while np.count_nonzero(helps := (least := changes.min(axis=0)) < -1e-11 * medoids.cost):
-        best = least.argmin()
-        cluster = int(changes[:, best].argmin())
-        swap = Swap(cluster, int(medoids.rows[cluster]), int(rows[best]))
-        medoids.swap(cluster, swap.new)
-        yield swap
-        helps[best] = False
-        if not (eager and np.count_nonzero(helps)):
-            return
-        if not medoids.table.keeps:  # Measure again only the rows that are worth it.
-            rows = rows[helps]
-        changes = medoids.changes(rows)
-        if medoids.table.keeps and len(medoids.first) > KEPT_ROWS:
-            changes[:, ~helps] = 0  # The same swaps as where only those are measured.
+    weighed = batches if eager else progress(batches, "PAM")
+    changes = np.concatenate([medoids.changes(batch).min(axis=0) for batch in weighed])
+    helpful = np.count_nonzero(changes < -ROUNDING * medoids.cost)
+    if helpful:
+        ranked = np.concatenate(batches)[changes.argsort(kind="stable")]
+        for row in ranked[: helpful if eager else 1].tolist():
+            if swap := medoids.try_swap(row):  # An earlier swap may have taken its gain.
+                yield swap
 
 
 def swaps(
@@ -106,17 +105,18 @@ def swaps(
 
 
 def pam(medoids: Medoids, eager: bool, max_iter: int) -> Iterator[Step]:
-    """The swaps of PAM, or if `eager` of FasterPAM, as steps whose centres are row numbers."""
+    """The swaps of PAM, or if `eager` of FasterPAM, as steps."""
     table, k = medoids.table, len(medoids.rows)
 
     def step(
         kind: str, iteration: int, swap: Swap | None = None, reason: str | None = None
     ) -> Step:
-        moves, rows = np.zeros(k), medoids.rows[:, None].copy()
+        moves, rows = np.zeros(k), medoids.rows.copy()
         if swap:
             moves[swap.cluster] = medoids.distances[swap.old, swap.cluster]
+        centers, labels = table.points.rows(rows), medoids.labels.copy()
         cost = partial(float, medoids.cost)
-        return Step(kind, iteration, rows, medoids.labels.copy(), moves, cost, reason, swap=swap)
+        return Step(kind, iteration, centers, labels, moves, cost, reason, rows, swap)
 
     yield step("start", 0)
     width = min(table.widest, 1 + len(table.weights) // 12) if eager else table.widest
@@ -179,5 +179,6 @@ def shaken(best: Medoids, rng: Generator) -> Medoids:
         trial = best.copy()
         for _ in range(rng.integers(2, 6 + k // 8)):
             if (odds := table.weights * (trial.first > 0)).any():
-                trial.swap(int(rng.integers(k)), draw(odds, rng)[0])
+                cluster, row = int(rng.integers(k)), draw(odds, rng)[0]
+                trial.swap(cluster, row, table.to_one(row))
     return best

@@ -29,9 +29,16 @@ def tally_swaps(
 
 @kernel
 def rank_medoids(
-    to_medoids: Array, j: int, new: Array, labels: Array, first: Array, second: Array
-) -> None:
-    """Give medoid j the distances `new`, and bring each row's nearest two up to date."""
+    to_medoids: Array,
+    j: int,
+    new: Array,
+    weights: Array,
+    labels: Array,
+    first: Array,
+    second: Array,
+) -> float:
+    """Give medoid j the distances `new`, update each row's nearest two, and return the cost."""
+    cost = 0.0
     for i in range(len(new)):
         matters = min(to_medoids[i, j], new[i]) <= second[i]
         to_medoids[i, j] = new[i]
@@ -43,3 +50,5 @@ def rank_medoids(
                 next_near = min(next_near, max(near, distance))
                 near = min(near, distance)
             labels[i], first[i], second[i] = label, near, next_near
+        cost += weights[i] * first[i]
+    return cost
