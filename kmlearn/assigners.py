@@ -7,7 +7,7 @@ from kmlearn.kernels.bounds import Bounds
 from kmlearn.kernels.distances import to_own_center
 from kmlearn.kernels.pairs import dense, is_sparse, unsigned
 from kmlearn.kernels.sums import add_rows, add_sparse_rows, divide
-from kmlearn.metrics import directions, euclidean, mean, mean_direction
+from kmlearn.metrics import cosine, directions, euclidean, mean, mean_direction
 from kmlearn.points import Points, too_few
 
 
@@ -17,9 +17,13 @@ class Assigner:
     def __init__(self, points: Points, k: int) -> None:
         self.points, self.k, self.each_center = points, k, np.arange(k, dtype=np.int32)
         self.bounds = Bounds(points.X, k) if points.dense_euclidean else None
+        self.costs: Array | None = None  # Each row's cost, if the last assignment measured all.
 
     def nearest(self, centers: Array, moves: Array | None) -> Array:
-        return self.bounds.nearest(centers, moves) if self.bounds else self.points.nearest(centers)
+        if self.bounds:
+            return self.bounds.nearest(centers, moves)
+        labels, self.costs = self.points.cheapest(centers)
+        return labels
 
     def assign(self, centers: Array, moves: Array | None = None) -> tuple[Array, Array]:
         """Label every row, first moving any centre that would get none to the costliest row.
@@ -52,9 +56,9 @@ class Assigner:
     def moves(self, old: Array, new: Array) -> Array:
         """How far each centre went, by the metric's own distance."""
         distances, moves = self.points.metric.distances, np.zeros(self.k)
-        if distances is euclidean:
+        if distances in (euclidean, cosine):  # At length 1, 1 - cos is half the squared distance.
             to_own_center(old, new, self.each_center, moves)
-            return np.sqrt(moves)
+            return np.sqrt(moves) if distances is euclidean else moves / 2
         for j in range(0, self.k, 8):  # One small table is quicker than a call for each centre.
             moves[j : j + 8] = distances(old[j : j + 8], new[j : j + 8]).diagonal()
         return moves * (old != new).any(axis=1)

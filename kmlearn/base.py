@@ -43,7 +43,9 @@ class Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin,
         points = self._begin(X, sample_weight)
         _, best = self._best_run(points, self._seeds())
         # Only now is anything changed, so an error or an interrupt leaves an earlier fit whole.
-        validate_data(self, X, skip_check_array=True)
+        if self._has_names(X):
+            validate_data(self, X, skip_check_array=True)
+        self.n_features_in_ = points.X.shape[1]
         self._keep(best, points)
         return self
 
@@ -118,10 +120,13 @@ class Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin,
         if not hasattr(self, "labels_"):
             check_is_fitted(self)
         rows = checks.as_rows(X, least=0)
-        names = type(X) is not np.ndarray or hasattr(self, "feature_names_in_")
-        if names or rows.shape[1] != self.n_features_in_:  # It outlasts a small prediction.
+        if self._has_names(X) or rows.shape[1] != self.n_features_in_:
             validate_data(self, X, skip_check_array=True, reset=False)
         return checks.points_of(rows, sample_weight, self._fitted_metric)
+
+    def _has_names(self, X: Any) -> bool:
+        """Might there be column names to record or compare? Looking outlasts a small fit."""
+        return not checks.is_plain(X) or hasattr(self, "feature_names_in_")
 
     def _centers(self) -> Array:
         centers = dense(self.cluster_centers_)

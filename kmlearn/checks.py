@@ -31,9 +31,7 @@ def as_rows(X: Any, name: str = "X", least: float = 1 / LARGEST) -> Rows:
     """A table of finite float64 numbers, dense or CSR. It may be X itself, so never write to it."""
     if isinstance(X, np.ma.MaskedArray):
         X = np.ma.filled(X.astype(float), np.nan)
-    rows = X
-    if not (type(X) is np.ndarray and X.ndim == 2 and X.size and X.dtype.kind in "fiub"):
-        rows = _convert(X, X, name, ensure_all_finite=False)
+    rows = X if is_plain(X) else _convert(X, X, name, ensure_all_finite=False)
     if is_sparse(rows):
         rows = sparse.csr_array(rows)
         if not (rows.has_canonical_format and rows.data.flags.writeable):
@@ -53,6 +51,13 @@ def as_rows(X: Any, name: str = "X", least: float = 1 / LARGEST) -> Rows:
             f"{'large' if largest > 1 else 'small'} cannot be squared. Change its units."
         )
     return rows
+
+
+def is_plain(X: Any) -> bool:
+    """Is X a table of numbers with no column names? Then scikit-learn's slow checks add nothing."""
+    if is_sparse(X):
+        return X.format == "csr" and X.ndim == 2 and X.nnz > 0 and X.dtype == np.float64
+    return type(X) is np.ndarray and X.ndim == 2 and X.size > 0 and X.dtype.kind in "fiub"
 
 
 def _convert(rows: Any, X: Any, name: str, **options: Any) -> Rows:

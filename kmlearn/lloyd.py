@@ -37,6 +37,8 @@ def lloyd(points: Points, centers: Array, stop: StopRule) -> Iterator[Step]:
 
     def step(kind: str, reason: str | None = None) -> Step:
         cost = partial(points.cost, centers, labels)
+        if kind == "assign" and assigner.costs is not None:
+            cost = partial(points.total, assigner.costs)
         return Step(kind, iteration, centers, labels, moves, cost, reason)
 
     iteration, moves = 0, np.zeros(len(centers))

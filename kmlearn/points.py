@@ -81,8 +81,18 @@ class Points:
         """Label each row with its nearest centre. Ties go to the lowest number."""
         if self.dense_euclidean:
             return Bounds(self.X, len(centers)).nearest(centers)
-        labels = self.by_block(lambda b: self.costs(centers, b).argmin(axis=1), centers.shape[0])
-        return np.concatenate(labels).astype(np.int32)
+        return self.cheapest(centers)[0]
+
+    def cheapest(self, centers: Rows) -> tuple[Array, Array]:
+        """Each row's nearest centre and its cost there, from the table of all costs."""
+
+        def work(block: slice) -> tuple[Array, Array]:
+            costs = self.costs(centers, block)
+            labels = costs.argmin(axis=1)
+            return labels.astype(np.int32), costs[np.arange(len(costs)), labels]
+
+        labels, costs = zip(*self.by_block(work, centers.shape[0]), strict=True)
+        return np.concatenate(labels), np.concatenate(costs)
 
     def by_block(self, work: Callable[[slice], T], k: int) -> list[T]:
         """Apply `work` to blocks of rows, each small enough for a table with k columns."""

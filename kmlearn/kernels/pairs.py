@@ -6,7 +6,7 @@ import numpy as np
 from numpy import ndarray as Array
 from scipy import sparse
 
-from kmlearn.kernels import distances, products
+from kmlearn.kernels import distances, products, sparse_dots
 from kmlearn.kernels.distances import EUCLIDEAN, MANHATTAN, SQUARED
 from kmlearn.kernels.runtime import blocks, in_threads, one_blas_thread
 
@@ -35,13 +35,15 @@ def dot(rows: Rows, centers: Rows) -> Array:
             return np.asarray(rows @ centers.T)
     if is_sparse(centers):
         return dense(rows @ centers.T)
-    by_column, out = dense(centers.T), np.zeros((rows.shape[0], len(centers)))
+    out, few = np.zeros((rows.shape[0], len(centers))), len(centers) <= 12
+    multiply = sparse_dots.with_few if few else sparse_dots.with_many
+    centers = dense(centers if few else centers.T)
 
     def work(block: slice) -> None:
-        starts = rows.indptr[block.start : block.stop + 1]
-        products.sparse_dot(starts, unsigned(rows.indices), rows.data, by_column, out[block])
+        starts = unsigned(rows.indptr[block.start : block.stop + 1])
+        multiply(starts, unsigned(rows.indices), rows.data, centers, out[block])
 
-    in_threads(work, blocks(len(out), rows.nnz / max(len(out), 1) * (len(centers) + 3)))
+    in_threads(work, blocks(len(out), 2 * rows.nnz / max(len(out), 1) * (out.shape[1] + 1)))
     return out
 
 

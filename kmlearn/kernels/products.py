@@ -98,22 +98,3 @@ def screen(
                 close[count] = i
                 count += 1
     return count
-
-
-@kernel
-def sparse_dot(starts: Array, columns: Array, values: Array, by_column: Array, out: Array) -> None:
-    """Add to `out` the product of sparse rows with `by_column`, which has a centre a column."""
-    k = by_column.shape[1]
-    for i in range(len(starts) - 1):
-        at, row = columns[starts[i] : starts[i + 1]], values[starts[i] : starts[i + 1]]
-        for four in range(len(row) // 4):  # Four at a time, so that their cache misses overlap.
-            p = 4 * four
-            e, f, g, h = at[p], at[p + 1], at[p + 2], at[p + 3]
-            a, b, c, d = row[p], row[p + 1], row[p + 2], row[p + 3]
-            for j in range(k):
-                two = a * by_column[e, j] + b * by_column[f, j]
-                out[i, j] += two + (c * by_column[g, j] + d * by_column[h, j])
-        for p in range(len(row) // 4 * 4, len(row)):
-            e, a = at[p], row[p]
-            for j in range(k):
-                out[i, j] += a * by_column[e, j]
