@@ -3,12 +3,14 @@
 import numpy as np
 from numpy import ndarray as Array
 
-from kmlearn.kernels.bounds import Bounds
-from kmlearn.kernels.distances import to_own_center
+from kmlearn.kernels.bounds import Bounds, add_drift
+from kmlearn.kernels.distances import ROUNDING, to_own_center
 from kmlearn.kernels.pairs import dense, is_sparse, unsigned
-from kmlearn.kernels.sums import add_rows, add_sparse_rows, divide
+from kmlearn.kernels.runtime import blocks, in_threads
+from kmlearn.kernels.sparse_rows import add_up
+from kmlearn.kernels.sums import add_rows, divide
 from kmlearn.metrics import cosine, directions, euclidean, mean, mean_direction
-from kmlearn.points import Points, too_few
+from kmlearn.points import Points, members_of, too_few
 
 
 class Assigner:
@@ -22,7 +24,7 @@ class Assigner:
     def nearest(self, centers: Array, moves: Array | None) -> Array:
         if self.bounds:
             return self.bounds.nearest(centers, moves)
-        labels, self.costs = self.points.cheapest(centers)
+        labels, self.costs, _ = self.points.cheapest(centers)
         return labels
 
     def assign(self, centers: Array, moves: Array | None = None) -> tuple[Array, Array]:
@@ -71,17 +73,15 @@ class MeanAssigner(Assigner):
         super().__init__(points, k)
         self.labels: Array | None = None
         self.totals, self.sizes = np.zeros((2, k, points.X.shape[1] + 1)), np.zeros(k, np.int64)
-        X = points.X
-        self.X = (unsigned(X.indptr), unsigned(X.indices), X.data) if is_sparse(X) else X
-        self.add = add_sparse_rows if is_sparse(X) else add_rows
 
     def count(self, labels: Array) -> Array:
+        X, weights = self.points.X, self.points.weights
         if self.labels is None:
             rows = np.arange(len(labels))
         else:
             (rows,) = (labels != self.labels).nonzero()
-            self.add(self.X, rows, self.points.weights, -1, self.labels, self.totals, self.sizes)
-        self.add(self.X, rows, self.points.weights, 1, labels, self.totals, self.sizes)
+            add_rows(X, rows, weights, -1, self.labels, self.totals, self.sizes)
+        add_rows(X, rows, weights, 1, labels, self.totals, self.sizes)
         self.labels = labels
         return self.sizes
 
@@ -91,6 +91,63 @@ class MeanAssigner(Assigner):
         return means if self.points.metric.center is mean else directions(means, centers)
 
 
+class SparseAssigner(Assigner):
+    """Sums each changed cluster afresh: totals of every column would not fit in the cache."""
+
+    def __init__(self, points: Points, k: int) -> None:
+        super().__init__(points, k)
+        self.summed: tuple[Array, Array] | None = None  # The last update's labels and centres.
+
+    def update(self, centers: Array, labels: Array) -> Array:
+        if self.summed is None:
+            changed, means = self.each_center, np.empty(centers.shape)
+        else:
+            before, means = self.summed[0], self.summed[1].copy()
+            (moved,) = (labels != before).nonzero()
+            changed = np.union1d(before[moved], labels[moved])
+        X, members = self.points.X, members_of(labels, self.k)
+        entries = unsigned(X.indptr), unsigned(X.indices), X.data
+        sizes = self.count(labels)
+
+        def work(some: slice) -> None:
+            for j in changed[some].tolist():
+                add_up(*entries, members[j], self.points.weights, means[j])
+                means[j] /= sizes[j]
+                if self.points.metric.center is mean_direction:
+                    directions(means[j : j + 1], centers[j : j + 1])
+
+        in_threads(work, blocks(len(changed), 4 * (X.nnz / self.k + X.shape[1])))
+        self.summed = labels, means
+        return means
+
+
+class DocumentAssigner(SparseAssigner):
+    """Under cosine, sparse rows keep margins too (see kernels/bounds.py).
+
+    1 - cos has no triangle inequality. But rows have length 1, so no row's cosine with a centre
+    can change by more than the length of that centre's move in a straight line.
+    """
+
+    def __init__(self, points: Points, k: int) -> None:
+        super().__init__(points, k)
+        self.drift = np.zeros(k)
+        self.labels, self.margins = np.zeros(len(points), np.int32), np.zeros(len(points))
+
+    def nearest(self, centers: Array, moves: Array | None) -> Array:
+        if moves is not None:
+            add_drift(np.sqrt(2 * moves), self.drift)
+        (doubtful,) = (self.margins <= self.drift[self.labels] + ROUNDING).nonzero()
+        few = len(doubtful) < len(self.points) / 3  # Otherwise picking them out does not pay.
+        rows, points = (doubtful, self.points.take(doubtful)) if few else (slice(None), self.points)
+        labels, costs, margins = points.cheapest(centers)
+        self.labels, self.costs = self.labels.copy(), None if few else costs
+        self.labels[rows], self.margins[rows] = labels, margins + self.drift[labels]
+        return self.labels
+
+
 def assigner_for(points: Points, k: int) -> Assigner:
-    by_means = points.metric.center in (mean, mean_direction)
-    return (MeanAssigner if by_means else Assigner)(points, k)
+    if points.metric.center not in (mean, mean_direction):
+        return Assigner(points, k)
+    if not is_sparse(points.X):
+        return MeanAssigner(points, k)
+    return (DocumentAssigner if points.metric.distances is cosine else SparseAssigner)(points, k)

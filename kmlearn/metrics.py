@@ -94,7 +94,7 @@ def mean_direction(rows: Rows, weights: Array, old: Array) -> Array:
 
 def directions(means: Array, old: Array) -> Array:
     """The means at length 1. Where the rows cancel out, any direction will do: keep the old."""
-    lengths = np.sqrt(np.einsum("ij,ij->i", means, means))
+    lengths = np.sqrt(pairs.squared_lengths(means))
     cancelled = lengths < 1e-100
     means /= np.where(cancelled, 1, lengths)[:, None]
     means[cancelled] = old[cancelled]
@@ -108,16 +108,9 @@ def unit_rows(rows: Rows) -> Rows:
         values = rows.data / np.repeat(by, np.diff(rows.indptr))
         return sparse.csr_array((values, rows.indices, rows.indptr), shape=rows.shape)
 
-    def per_row(rows: Rows, f: Callable[[Array], Array]) -> Array:
-        if not is_sparse(rows):
-            return f(rows).sum(axis=1)
-        sums, filled = np.zeros(rows.shape[0]), np.diff(rows.indptr) > 0
-        sums[filled] = np.add.reduceat(f(rows.data), rows.indptr[:-1][filled])
-        return sums
-
-    squares = per_row(rows, np.square)
+    squares = pairs.squared_lengths(rows)
     if squares.min() < 1e-280:  # Empty, or so short that its squares have vanished.
-        sizes = per_row(rows, np.abs)
+        sizes = abs(rows).sum(axis=1)
         if not sizes.all():
             raise ValueError(
                 f"Cosine needs a direction, but row {sizes.argmin()} is all zeros (an empty "

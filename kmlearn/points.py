@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 from numpy import ndarray as Array
 
-from kmlearn.kernels.bounds import Bounds
+from kmlearn.kernels.bounds import Bounds, two_least
 from kmlearn.kernels.pairs import Rows, dense, is_sparse, squares_to_own
 from kmlearn.kernels.runtime import blocks, in_threads
 from kmlearn.metrics import METRICS, Metric, euclidean, squared_euclidean
@@ -83,16 +83,15 @@ class Points:
             return Bounds(self.X, len(centers)).nearest(centers)
         return self.cheapest(centers)[0]
 
-    def cheapest(self, centers: Rows) -> tuple[Array, Array]:
-        """Each row's nearest centre and its cost there, from the table of all costs."""
+    def cheapest(self, centers: Rows) -> tuple[Array, Array, Array]:
+        """Each row's nearest centre, its cost there, and how much more the next would cost."""
+        labels, costs, margins = np.empty(len(self), np.int32), *np.empty((2, len(self)))
 
-        def work(block: slice) -> tuple[Array, Array]:
-            costs = self.costs(centers, block)
-            labels = costs.argmin(axis=1)
-            return labels.astype(np.int32), costs[np.arange(len(costs)), labels]
+        def work(b: slice) -> None:
+            two_least(dense(self.costs(centers, b)), labels[b], costs[b], margins[b])
 
-        labels, costs = zip(*self.by_block(work, centers.shape[0]), strict=True)
-        return np.concatenate(labels), np.concatenate(costs)
+        self.by_block(work, centers.shape[0])
+        return labels, costs, margins
 
     def by_block(self, work: Callable[[slice], T], k: int) -> list[T]:
         """Apply `work` to blocks of rows, each small enough for a table with k columns."""

@@ -101,14 +101,8 @@ def losses(points: Points, centers: Array) -> tuple[Array, Array]:
         bounds = Bounds(points.X, len(centers))
         labels, margins = bounds.nearest(centers), bounds.margins
         return labels, margins * (margins + 2 * np.sqrt(points.own_costs(centers, labels)))
-
-    def work(block: slice) -> tuple[Array, Array]:
-        costs = points.costs(centers, block)
-        two = np.partition(costs, 1, axis=1)
-        return costs.argmin(axis=1), two[:, 1] - two[:, 0]
-
-    parts = points.by_block(work, len(centers))
-    return np.hstack([part[0] for part in parts]), np.hstack([part[1] for part in parts])
+    labels, _, margins = points.cheapest(centers)
+    return labels, margins
 
 
 def polished(points: Points, centers: Array) -> Array:

@@ -78,3 +78,14 @@ def screened_search(X: Array, rows: Array, centers: Array, *state: Array) -> Non
     with one_blas_thread:
         count = screen(X, rows, centers, *state, close)
     search(X, close[:count], centers, *state)
+
+
+@kernel
+def two_least(table: Array, labels: Array, least: Array, leads: Array) -> None:
+    """For each line of a table: where its least value is, that value, and its lead on the next."""
+    for i in range(len(table)):
+        label, best, runner_up = 0, np.inf, np.inf
+        for j in range(table.shape[1]):
+            label = j if table[i, j] < best else label
+            best, runner_up = min(best, table[i, j]), min(runner_up, max(best, table[i, j]))
+        labels[i], least[i], leads[i] = label, best, runner_up - best

@@ -6,7 +6,7 @@ import numpy as np
 from numpy import ndarray as Array
 from scipy import sparse
 
-from kmlearn.kernels import distances, products, sparse_dots
+from kmlearn.kernels import distances, products, sparse_rows
 from kmlearn.kernels.distances import EUCLIDEAN, MANHATTAN, SQUARED
 from kmlearn.kernels.runtime import blocks, in_threads, one_blas_thread
 
@@ -35,8 +35,10 @@ def dot(rows: Rows, centers: Rows) -> Array:
             return np.asarray(rows @ centers.T)
     if is_sparse(centers):
         return dense(rows @ centers.T)
-    out, few = np.zeros((rows.shape[0], len(centers))), len(centers) <= 12
-    multiply = sparse_dots.with_few if few else sparse_dots.with_many
+    out = np.zeros((rows.shape[0], len(centers)))
+    # Turning the centres round pays if they are many, or if each column is met often.
+    few = len(centers) <= (16 if rows.nnz < 100 * rows.shape[1] else 4)
+    multiply = sparse_rows.dot_few if few else sparse_rows.dot_many
     centers = dense(centers if few else centers.T)
 
     def work(block: slice) -> None:
@@ -44,6 +46,14 @@ def dot(rows: Rows, centers: Rows) -> Array:
         multiply(starts, unsigned(rows.indices), rows.data, centers, out[block])
 
     in_threads(work, blocks(len(out), 2 * rows.nnz / max(len(out), 1) * (out.shape[1] + 1)))
+    return out
+
+
+def squared_lengths(rows: Rows) -> Array:
+    if not is_sparse(rows):
+        return np.einsum("ij,ij->i", rows, rows)
+    rows, out = rows.tocsr(), np.empty(rows.shape[0])
+    sparse_rows.squared_lengths(unsigned(rows.indptr), rows.data, out)
     return out
 
 
@@ -82,7 +92,7 @@ def _sparse_table(rows: Rows, centers: Rows, kind: int) -> Array:
         from sklearn.metrics.pairwise import manhattan_distances
 
         return manhattan_distances(rows, sparse.csr_array(centers))
-    lengths = (rows * rows).sum(axis=1)[:, None] + (centers * centers).sum(axis=1)
+    lengths = squared_lengths(rows)[:, None] + squared_lengths(centers)
     out = lengths - 2 * dot(rows, centers)
     spoilt = out < products.TRUSTED * lengths
     if spoilt.any():  # See products.py.

@@ -34,26 +34,6 @@ def add_rows(
 
 
 @kernel
-def add_sparse_rows(
-    X: tuple[Array, Array, Array],
-    rows: Array,
-    weights: Array,
-    sign: int,
-    labels: Array,
-    totals: Array,
-    sizes: Array,
-) -> None:
-    (starts, columns, values), sums, lost = X, totals[0], totals[1]
-    for i in rows:
-        j, weight = np.uint32(labels[i]), sign * weights[i]
-        for entry in range(starts[i], starts[i + 1]):
-            f = columns[entry]
-            sums[j, f], lost[j, f] = add(sums[j, f], lost[j, f], weight * values[entry])
-        sums[j, -1], lost[j, -1] = add(sums[j, -1], lost[j, -1], weight)
-        sizes[j] += sign * (weight != 0)
-
-
-@kernel
 def divide(totals: Array, means: Array) -> None:
     """Set `means` to each cluster's total over its weight."""
     sums, lost, (k, d) = totals[0], totals[1], means.shape

@@ -11,6 +11,7 @@ from pytest import approx
 from scipy import sparse
 from scipy.spatial.distance import cdist
 from sklearn import cluster
+from sklearn.preprocessing import normalize
 
 from kmlearn import BisectingKMeans, KMeans, KMedoids, Metric, metrics
 from kmlearn.kernels import runtime
@@ -131,8 +132,9 @@ def test_an_offset_changes_nothing(make, options, seed, metric, d):
     assert np.array_equal(model.fit_predict(X), model.fit_predict(X + 2.0**36))
 
 
-def plain_kmeans(X, weights, centers):
+def plain_kmeans(X, weights, centers, unit=False):
     while True:
+        centers = normalize(centers) if unit else centers
         labels = cdist(X, centers, "sqeuclidean").argmin(axis=1)
         assume(len(set(labels)) == len(centers))
         yield centers, labels
@@ -156,6 +158,25 @@ def test_every_step_agrees_with_a_plain_loop(seed, size, scale, outlier):
     for step, (centers, labels) in zip(assigned, plain_kmeans(X, weights, X[:k])):
         assert np.array_equal(step.labels, labels)
         np.testing.assert_allclose(step.centers, centers, rtol=1e-10, atol=1e-12 * scale)
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "cosine"])
+@given(seed=seeds, size=st.sampled_from([(60, 4, 1), (3000, 3, 6), (900, 12, 7), (900, 30, 19)]))
+@settings(max_examples=20)
+def test_every_step_on_sparse_rows_agrees_with_a_plain_loop(metric, seed, size):
+    (n, d, k), rng = size, np.random.default_rng(seed)
+    X, weights = rng.normal(size=(n, d)) * (rng.random((n, d)) < 0.7), rng.uniform(0.5, 2, n)
+    X[:, 0] = rng.normal(size=n)
+    X[:k] = rng.normal(size=(k, d))
+    X = normalize(X) if metric == "cosine" else X
+    steps = KMeans(k, init=X[:k], metric=metric).steps(sparse.csr_array(X), weights)
+    assigned = [step for step in steps if step.kind == "assign"]
+    for step, (centers, labels) in zip(
+        assigned, plain_kmeans(X, weights, X[:k], metric == "cosine")
+    ):
+        assert np.array_equal(step.labels, labels)
+        np.testing.assert_allclose(step.centers, centers, atol=1e-12)
+        assert step.cost == approx(weights @ costs_at(X, centers, metric, True).min(axis=1))
 
 
 @given(seed=seeds, gap=st.sampled_from([0, 1e-12, 1e-8, 1e-6, 1e-4]))
