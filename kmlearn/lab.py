@@ -8,6 +8,7 @@ from typing import Any
 
 import nbformat
 from jupyter_server import serverapp
+from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
 from jupyterlab.handlers.announcements import NeverCheckForUpdate
 from jupyterlab.labapp import LabApp
 from nbformat.sign import NotebookNotary
@@ -41,6 +42,14 @@ UNWANTED_IN_PAGE = [
     "@jupyter-notebook/lab-extension",
     "@jupyterlab/apputils-extension:announcements",
 ]
+
+
+class PromptConnection(ZMQChannelsWebsocketConnection):
+    """Sends a kernel's messages at once. TCP would hold a small picture back for some 40 ms."""
+
+    def connect(self) -> Any:
+        self.websocket_handler.set_nodelay(True)
+        return super().connect()
 
 
 def course_files() -> list[Path]:
@@ -111,6 +120,7 @@ def settings(folder: Path) -> Config:
     config.LabApp.extension_manager = "readonly"
     config.ServerApp.root_dir = str(folder)
     config.ServerApp.allow_root = True
+    config.ServerApp.kernel_websocket_connection_class = PromptConnection
     config.ServerApp.jpserver_extensions = dict.fromkeys(UNWANTED_IN_SERVER, False)
     config.ServerApp.tornado_settings = {
         "page_config_hook": hide_extensions,

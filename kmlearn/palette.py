@@ -9,6 +9,7 @@ import contextlib
 import io
 import warnings
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +20,8 @@ from PIL import Image, ImageCms, ImageOps
 from kmlearn.kmeans import KMeans
 from kmlearn.tables.saving import check_target, drafting, save_table
 
-SAMPLE = 20_000  # pixels to fit on, which is plenty for a few dozen colours
+SAMPLE = 100_000  # pixels to fit on
+SHADES = 3_000  # weighted points to merge them into, which is plenty for a few dozen colours
 BLOCK = 1_000_000  # pixels repainted at a time
 FORMATS = ["JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "AVIF"]
 
@@ -37,15 +39,26 @@ def read_photo(source: str | Path | bytes | Array) -> Photo:
     """Read a picture from its path, its bytes or an array."""
     image = Image.fromarray(source) if isinstance(source, Array) else decoded(source)
     image = image.convert("RGBA")
-    pixels = np.asarray(image).view(np.uint32).ravel()  # one number a pixel is quicker to sort
+    pixels = np.asarray(image).view(np.uint32).ravel()  # one number a pixel is quicker to pick
     pixels = pixels[np.asarray(image.getchannel("A")).ravel() > 0]
     if not len(pixels):
         raise ValueError("The picture is wholly transparent, so it has no colours.")
     if len(pixels) > SAMPLE:
         pixels = np.random.default_rng(0).choice(pixels, SAMPLE)
     rgba = pixels.view(np.uint8).reshape(-1, 4)
-    colours, which = np.unique(rgba[:, :3], axis=0, return_inverse=True)
-    return Photo(image, colours, np.bincount(which, rgba[:, 3] / 255))
+    return Photo(image, *shades(rgba[:, :3], rgba[:, 3] / 255))
+
+
+def shades(pixels: Array, weights: Array) -> tuple[Array, Array]:
+    """Merge pixels on the finest grid that leaves few cells: each cell's mean colour and weight."""
+    for width in count(1):
+        cells = (pixels // width) @ np.array([256**2, 256, 1], np.int32)
+        if len(pd.unique(cells)) <= SHADES:
+            break
+    _, cell = np.unique(cells, return_inverse=True)
+    totals = np.bincount(cell, weights)
+    sums = np.column_stack([np.bincount(cell, weights * channel) for channel in pixels.T])
+    return sums / totals[:, None], totals
 
 
 def decoded(source: str | Path | bytes) -> Image.Image:
@@ -95,10 +108,11 @@ class Palette:
     def repaint(self, image: Image.Image) -> Array:
         """An RGBA image with each pixel in its centre's colour, and as transparent as before."""
         painted = np.array(image)
-        pixels = painted.reshape(-1, 4)[:, :3]
+        pixels = painted.reshape(-1, 4)
         for start in range(0, len(pixels), BLOCK):
-            block = pixels[start : start + BLOCK]
-            block[:] = self.colours[self.model.predict(block)]
+            channels = pixels[start : start + BLOCK].T[:3]  # NumPy is slow on rows as short as 3.
+            labels = self.model.predict(np.stack(list(channels), axis=1, dtype=float))
+            channels[:] = self.colours.T.take(labels, axis=1)
         return painted
 
     def save(self, path: str | Path, overwrite: bool = False) -> None:

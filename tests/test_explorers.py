@@ -157,7 +157,7 @@ def test_one_frame_a_move_and_nothing_piles_up(toy):
     toy.move(step=4).screen.observe(frames.append, "png")
     before = artists_after(range(20, 50))
     assert artists_after(range(50, 150)) < before + 50
-    assert len(frames) == 130 and len(toy.picture.empty) <= 48
+    assert len(frames) == 130 and len(toy.picture.remembered) <= 48
 
 
 def test_a_setting_that_a_control_lacks_is_refused():

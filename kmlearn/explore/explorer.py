@@ -5,8 +5,8 @@ last, then sends only the newest; so all the work is done inside the callback, o
 """
 
 from base64 import b64encode
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -54,6 +54,7 @@ class Explorer:
     adjust(controls, changed): makes controls follow one another. `changed` holds the names of
         those that moved: at first, all of them.
     layout, size: as for a Picture.
+    after: other widgets that follow the controls. Their changes wait until the picture is sent.
     """
 
     def __init__(
@@ -65,8 +66,10 @@ class Explorer:
         adjust: Callable[[Controls, set[str]], None] = lambda controls, changed: None,
         layout: str = "A",
         size: tuple[int, int] = (900, 400),
+        after: Sequence[widgets.Widget] = (),
     ) -> None:
         self.controls, self.draw, self.fit, self.adjust = controls, draw, fit, adjust
+        self.after = after
         self.steppers = {name: c for name, c in controls.items() if isinstance(c, Stepper)}
         self.handles = next((c for c in controls.values() if isinstance(c, Handles)), None)
         self.picture = Picture(layout, size)
@@ -93,7 +96,9 @@ class Explorer:
     def _refresh(self, changed: set[str]) -> None:
         if self._busy:  # we are moving a control ourselves
             return
-        with self._reporting_errors():
+        with ExitStack() as held, self._reporting_errors():
+            for widget in self.after:
+                held.enter_context(widget.hold_sync())
             if self.error or changed - set(self.steppers):
                 self.adjust(self.controls, changed)
                 self.now = Now(**{name: c.value for name, c in self.controls.items()})

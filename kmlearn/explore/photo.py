@@ -57,7 +57,10 @@ def explore_photo(path: str | Path = "", k: int = 4) -> Explorer:
         return f"{now.file.name}: {size}. Each needs {bits} for its colour, not 24."
 
     controls = {"file": chooser, "k": slider("k", 1, max(k, 32), k)}
-    explorer = Explorer(controls, draw, fit=fit, layout="AAAAABBBBBCCC", size=(900, 280))
+    after = [table, saver.listing, saver.save]
+    explorer = Explorer(
+        controls, draw, fit=fit, layout="AAAAABBBBBCCC", size=(900, 280), after=after
+    )
     explorer.widget.children[0].children = [controls["k"]]
     pages = tabs({"1. File and palette": [chooser, table], "2. Save": [saver]})
     explorer.widget.children = [pages, *explorer.widget.children]

@@ -69,6 +69,7 @@ class TableExplorer(Explorer):
             adjust=self.follow,
             layout="AB",
             size=(900, 270),
+            after=[self.profile, self.saver.listing, self.saver.save],
         )
         pages = {
             "1. File": [chooser, widgets.HBox([options]), self.preview],

@@ -6,8 +6,9 @@ axes once, and remembers the pixels of each empty panel for as long as its axes 
 
 import struct
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import matplotlib
@@ -24,7 +25,7 @@ Panels = dict[str, Axes]
 
 MARGINS = np.array([[62, 44], [-14, -26]])  # pixels for labels: left, bottom; right, top
 STILL_DENSITY = 1.5  # saved pictures have this many pixels to each of the page's
-REMEMBERED = 48  # empty panels
+REMEMBERED = 48  # empty panels and titles
 
 
 class Picture:
@@ -42,7 +43,7 @@ class Picture:
         self.figure = Figure(figsize=(size[0] / 100, size[1] / 100))
         self.canvas: Any = FigureCanvasAgg(self.figure)
         self.cells = _cells(layout)
-        self.empty: dict[tuple, Any] = {}
+        self.remembered: dict[tuple, Any] = {}
         with matplotlib.rc_context(STYLE):
             self.panels = {name: self._add_panel(cell) for name, cell in self.cells.items()}
 
@@ -74,23 +75,37 @@ class Picture:
         dpi = 100 * width / self.size[0]
         if dpi != self.figure.dpi:
             self.figure.set_dpi(dpi)
-            self.empty.clear()
+            self.remembered.clear()
         self.canvas.get_renderer().clear()
         with matplotlib.rc_context(STYLE):
             for name, ax in self.panels.items():
-                self._paint_empty(name, ax)
+                ax.apply_aspect()
+                look = (name, *_appearance(ax))
+                self._recall(look, partial(self._paint_empty, name, ax))
+                if ax.get_title():
+                    self._recall(
+                        (*look, ax.get_title()),
+                        partial(self._paint_title, ax),
+                    )
             for ax in self.panels.values():
                 for artist in sorted(_contents(ax), key=Artist.get_zorder):
                     ax.draw_artist(artist)
-                ax.draw_artist(ax.title)
         return _as_png(np.asarray(self.canvas.buffer_rgba()), effort)
 
-    def _paint_empty(self, name: str, ax: Axes) -> None:
-        ax.apply_aspect()
-        key = (name, *_appearance(ax))
-        if key in self.empty:
-            self.canvas.restore_region(self.empty[key])
+    def _recall(self, key: tuple, paint: Callable[[], Bbox]) -> None:
+        """Put back the pixels that `paint` once made under this key, or else make and keep them."""
+        if key in self.remembered:
+            self.canvas.restore_region(self.remembered[key])
             return
+        if len(self.remembered) == REMEMBERED:
+            del self.remembered[next(iter(self.remembered))]
+        self.remembered[key] = self.canvas.copy_from_bbox(paint().padded(1))
+
+    def _paint_title(self, ax: Axes) -> Bbox:
+        ax.draw_artist(ax.title)
+        return ax.title.get_window_extent()
+
+    def _paint_empty(self, name: str, ax: Axes) -> Bbox:
         cell = self.cells[name].transformed(self.figure.transFigure)
         self.figure.patch.set_clip_box(cell.padded(1))
         self.figure.draw_artist(self.figure.patch)
@@ -98,9 +113,7 @@ class Picture:
         if ax.axison:
             for part in [*ax.spines.values(), ax.xaxis, ax.yaxis]:
                 ax.draw_artist(part)
-        if len(self.empty) == REMEMBERED:
-            del self.empty[next(iter(self.empty))]
-        self.empty[key] = self.canvas.copy_from_bbox(cell.padded(1))
+        return cell
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
         return self.png(round(STILL_DENSITY * self.size[0]), effort=9), {"width": self.size[0]}
