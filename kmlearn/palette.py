@@ -9,6 +9,7 @@ import contextlib
 import io
 import warnings
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import count
 from pathlib import Path
 
@@ -96,7 +97,7 @@ class Palette:
         self.model.fit(photo.colours, sample_weight=photo.weights)
         self.colours = self.model.cluster_centers_.round().astype(np.uint8)
 
-    @property
+    @cached_property
     def table(self) -> pd.DataFrame:
         """Each colour and its share of the sample, commonest first."""
         table = pd.DataFrame(self.colours.astype(int), columns=["red", "green", "blue"])
@@ -107,13 +108,12 @@ class Palette:
 
     def repaint(self, image: Image.Image) -> Array:
         """An RGBA image with each pixel in its centre's colour, and as transparent as before."""
-        painted = np.array(image)
-        pixels = painted.reshape(-1, 4)
-        for start in range(0, len(pixels), BLOCK):
-            channels = pixels[start : start + BLOCK].T[:3]  # NumPy is slow on rows as short as 3.
-            labels = self.model.predict(np.stack(list(channels), axis=1, dtype=float))
-            channels[:] = self.colours.T.take(labels, axis=1)
-        return painted
+        pixels = np.asarray(image.convert("RGB")).reshape(-1, 3)
+        blocks = np.split(pixels, range(BLOCK, len(pixels), BLOCK))
+        rgba = np.pad(self.colours, [(0, 0), (0, 1)])
+        painted = np.concatenate([rgba.take(self.model.predict(b), axis=0) for b in blocks])
+        painted[:, 3] = np.asarray(image.getchannel("A")).ravel()
+        return painted.reshape(image.height, image.width, 4)
 
     def save(self, path: str | Path, overwrite: bool = False) -> None:
         """Write the full-size picture as .png, or the palette as .csv or .xlsx."""

@@ -4,7 +4,6 @@ from functools import lru_cache
 from pathlib import Path
 
 import ipywidgets as widgets
-import numpy as np
 from PIL import Image
 from sklearn.datasets import load_sample_image
 
@@ -49,8 +48,9 @@ def explore_photo(path: str | Path = "", k: int = 4) -> Explorer:
 
     def draw(panels: Panels, now: Now) -> str:
         (photo, small), colours = read(now.file), now.run.table
-        profiles.photo(panels["A"], np.asarray(small), "The photograph")
-        profiles.photo(panels["B"], now.run.repaint(small), f"In {counted(len(colours), 'colour')}")
+        painted = Image.fromarray(now.run.repaint(small))
+        profiles.photo(panels["A"], small, "The photograph")
+        profiles.photo(panels["B"], painted, f"In {counted(len(colours), 'colour')}")
         profiles.swatches(panels["C"], list(colours["colour"]), list(colours["% of pixels"]))
         bits = counted((len(colours) - 1).bit_length(), "bit")
         size = "{:,} × {:,} pixels".format(*photo.image.size)

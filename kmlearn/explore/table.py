@@ -5,9 +5,19 @@ from typing import Any
 
 import ipywidgets as widgets
 import numpy as np
+import pandas as pd
 
 from kmlearn import datasets
-from kmlearn.analysis import MISSING_RULES, SCALES, Analysis, Prepared, fit, make_model, prepare
+from kmlearn.analysis import (
+    MISSING_RULES,
+    SCALES,
+    Analysis,
+    Prepared,
+    fit,
+    make_model,
+    prepare,
+    scaling,
+)
 from kmlearn.columns import unused_columns
 from kmlearn.explore.controls import choice, slider
 from kmlearn.explore.explorer import Controls, Explorer, Now
@@ -145,7 +155,9 @@ class TableExplorer(Explorer):
         sample = np.sort(np.random.default_rng(0).choice(n, min(n, SAMPLE), replace=False))
         self.rows, self.labels = data.values.iloc[sample], result.model.labels_[sample]
         self.centers, self.looks = profile.iloc[:, 1:], self.steady(result.model.labels_)
-        self.scores = (self.centers - data.values.mean()) / data.values.std(ddof=0).replace(0, 1)
+        mean, spread = scaling(data.values.to_numpy(), "standard")
+        scores = (self.centers.to_numpy() - mean) / spread
+        self.scores = pd.DataFrame(scores, columns=data.values.columns)
         profile.insert(0, "cluster", profile.index, allow_duplicates=True)
         profile.insert(profile.shape[1], "nearest the centre", result.examples(), True)
         self.profile.value = as_html("Sizes and centres, in the file's own units.", table=profile)

@@ -65,7 +65,7 @@ class Picture:
                     artist.remove()
                 ax.containers.clear()
                 ax.set_prop_cycle(None)
-                ax.set_title("")
+                ax.title.set_text("")
                 ax.relim()
                 ax.set_autoscale_on(True)
             yield self.panels
@@ -142,7 +142,7 @@ def _contents(ax: Axes) -> list[Artist]:
 def _appearance(ax: Axes) -> Iterator[Any]:
     """Whatever decides how a panel looks with nothing in it."""
     yield ax.axison, ax.bbox.bounds, ax.get_xlim(), ax.get_ylim()
-    for axis in (ax.xaxis, ax.yaxis):
+    for axis in (ax.xaxis, ax.yaxis) if ax.axison else ():
         ticks = list(axis.get_majorticklocs())
         yield axis.get_scale(), axis.get_label_text(), *ticks
         yield tuple(axis.get_major_formatter().format_ticks(ticks))
@@ -151,7 +151,7 @@ def _appearance(ax: Axes) -> Iterator[Any]:
 def _as_png(rgba: np.ndarray, effort: int) -> bytes:
     """Pillow tries every PNG filter on every row. With none, this takes a third of the time."""
     height, width, _ = rgba.shape
-    rows = np.pad(rgba.reshape(height, -1), [(0, 0), (1, 0)])  # each begins with its filter, 0
+    rows = np.hstack([np.zeros((height, 1), np.uint8), rgba.reshape(height, -1)])  # 0: no filter
     header = struct.pack(">IIBBBBB", width, height, 8, 6, 0, 0, 0)  # 8 bits a channel, RGBA
     png = b"\x89PNG\r\n\x1a\n"
     for chunk in [b"IHDR" + header, b"IDAT" + zlib.compress(rows.data, effort), b"IEND"]:

@@ -7,9 +7,9 @@ from unicodedata import east_asian_width
 
 import numpy as np
 import pandas as pd
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
-from matplotlib.image import AxesImage
 from PIL import Image
 
 from kmlearn.plots import clusters
@@ -34,7 +34,8 @@ def two_columns(
     looks: clusters.Looks,
 ) -> None:
     """Two columns in their own units. Given one column twice, it goes against the row number."""
-    X, C = rows[list(names)].to_numpy(copy=True), centers[list(names)].to_numpy(copy=True)
+    pair = [rows.columns.get_loc(name) for name in names]
+    X, C = rows.to_numpy()[:, pair], centers.to_numpy()[:, pair]
     if names[0] == names[1]:
         X[:, 1], names = rows.index + 1, [names[0], "row"]
         C[:, 1] = X[:, 1].mean()
@@ -50,17 +51,19 @@ def two_columns(
 def contrasts(ax: Axes, scores: pd.DataFrame, looks: clusters.Looks) -> None:
     """A line for each centre, through its standard scores in the columns that differ most."""
     widest = np.argsort(-np.ptp(scores.to_numpy(), axis=0).round(6), kind="stable")[:MOST_COLUMNS]
-    shown = scores.iloc[:, np.sort(widest)]
-    Z, ys = shown.to_numpy(), np.arange(len(widest))
+    shown = np.sort(widest)
+    Z, ys = scores.to_numpy()[:, shown], np.arange(len(widest))
     reach = np.ceil(abs(Z).max() * 1.1 + 0.1)
     ax.set(xlim=(-2.4 * reach, reach), ylim=(len(ys) - 0.4, -0.6), xticks=[-reach, 0, reach])
     ax.set_xlabel("centre, in standard deviations from the mean")
-    ax.set_yticks(ys, [short(name, 26) for name in shown], x=0.41)  # inside, where there is room
+    ax.set_yticks(
+        ys, [short(scores.columns[f], 26) for f in shown], x=0.41
+    )  # inside, where there is room
     ax.tick_params(left=False)
     ax.spines["left"].set_visible(False)
-    if shown.shape != scores.shape:
+    if Z.shape != scores.shape:
         ax.set_title(f"The {MOST_COLUMNS} columns that differ most")
-    ax.plot([0, 0], ax.get_ylim(), color=GREY, lw=0.8, ls=":")
+    clusters.dots(ax, np.c_[[0, 0], ax.get_ylim()], "mean", color=GREY, lw=0.8, ls=":")
     for j, z in enumerate(Z):
         look = {"color": colour(looks[j]), "marker": marker(looks[j])}
         clusters.dots(ax, np.c_[z, ys], f"profile {j}", ls="-", ms=6, **look)
@@ -68,19 +71,24 @@ def contrasts(ax: Axes, scores: pd.DataFrame, looks: clusters.Looks) -> None:
     clusters.centers(ax, np.c_[Z[range(len(Z)), farthest], farthest], looks)
 
 
-class _Photo(AxesImage):
-    def make_image(self, renderer: Any, magnification: float = 1, unsampled: bool = False) -> Any:
-        """Fill the panel. Pillow resizes far sooner than matplotlib, which works in floats."""
+class Photo(Artist):
+    """Fills its panel. Pillow resizes far sooner than `imshow`, which works in floats."""
+
+    def __init__(self, image: Image.Image) -> None:
+        super().__init__()
+        self.image = image
+
+    def draw(self, renderer: Any) -> None:
+        assert self.axes
         left, bottom, width, height = map(math.ceil, self.axes.bbox.bounds)
-        image = Image.fromarray(np.asarray(self.get_array())[::-1]).convert("RGBA")
-        return np.array(image.resize((width, height), Image.Resampling.NEAREST)), left, bottom, None
+        pixels = np.asarray(self.image.resize((width, height), Image.Resampling.NEAREST))
+        renderer.draw_image(renderer.new_gc(), left, bottom, pixels[::-1].copy())
 
 
-def photo(ax: Axes, pixels: np.ndarray, title: str) -> None:
-    image = _Photo(ax, origin="upper")
-    image.set_data(pixels)
-    ax.add_image(image).set_extent(image.get_extent())
-    ax.set_aspect("equal")
+def photo(ax: Axes, image: Image.Image, title: str) -> None:
+    """An RGBA image, in its own proportions."""
+    ax.add_artist(Photo(image))
+    ax.set_box_aspect(image.height / image.width)
     ax.set_axis_off()
     ax.set_title(title)
 
