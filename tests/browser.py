@@ -1,4 +1,4 @@
-"""Real JupyterLab, by itself or in real Chromium, for the tests and the slider benchmark."""
+"""Real JupyterLab, by itself or in real Chromium."""
 
 import json
 import os
