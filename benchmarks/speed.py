@@ -10,6 +10,7 @@ import os
 import platform
 import time
 import warnings
+from functools import partial
 from statistics import geometric_mean, median
 
 import faiss
@@ -72,12 +73,17 @@ def same_start(X, k, rng):
 
 def default_fit(X, k, rng):
     seed = int(rng.integers(2**31))
-    times, fits = race(
-        ours=lambda: KMeans(k, random_state=seed).fit(X),
-        bkmeans=lambda: BKMeans(n_clusters=k, random_state=seed).fit(X),
-        ten_starts=lambda: cluster.KMeans(k, n_init=10, random_state=seed).fit(X),
-    )
-    gaps = {name: fits["ours"].inertia_ / fits[name].inertia_ - 1 for name in list(fits)[1:]}
+    searches = {
+        "ours": lambda seed: KMeans(k, random_state=seed).fit(X).inertia_,
+        "bkmeans": lambda seed: BKMeans(n_clusters=k, random_state=seed).fit(X).inertia_,
+        "ten starts": lambda seed: cluster.KMeans(k, n_init=10, random_state=seed).fit(X).inertia_,
+    }
+    times, first = race(**{name: partial(search, seed) for name, search in searches.items()})
+    # All three are random searches, so their SSE is compared as a mean over five seeds.
+    totals = {
+        name: first[name] + sum(map(searches[name], range(seed + 1, seed + 5))) for name in first
+    }
+    gaps = {name: totals["ours"] / totals[name] - 1 for name in list(totals)[1:]}
     return times, "SSE " + ", ".join(f"{gap:+.3%} on {name}" for name, gap in gaps.items())
 
 
@@ -132,7 +138,8 @@ TABLES = {
         same_start,
         "digits 1797 64 10, blobs 1000 768 3, uniform 20000 64 100, blobs 100000 64 10, "
         "embedded 20000 384 30, apart 20000 256 100, embedded 50000 768 100, uniform 10000 768 5, "
-        "documents 1000 10000 5, documents 10000 30000 20, documents 50000 50000 50",
+        "documents 1000 10000 5, documents 10000 30000 20, documents 50000 50000 50, "
+        "documents 2000 50000 3, documents 20000 5000 6",
     ),
     "default": (
         default_fit,

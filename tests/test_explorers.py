@@ -160,6 +160,21 @@ def test_one_frame_a_move_and_nothing_piles_up(toy):
     assert len(frames) == 130 and len(toy.picture.remembered) <= 48
 
 
+def test_the_picture_is_sent_before_other_widgets_even_after_an_error(monkeypatch):
+    def fit(now):
+        note.value = ""
+        note.value = f"{1 / now.n}"
+
+    note, sent = widgets.HTML(), []
+    explorer = Explorer(
+        {"n": slider("n", 0, 5, 1)}, lambda _, now: str(now.n), fit=fit, after=[note]
+    )
+    for widget in (note, explorer.screen):
+        monkeypatch.setattr(widget, "_send", lambda message, **_: sent.append(message["state"]))
+    explorer.move(n=2).move(n=0)
+    assert sent[0]["caption"] == "2" and sent[1] == {"value": "0.5"} and sent[-1] == {"value": ""}
+
+
 def test_a_setting_that_a_control_lacks_is_refused():
     with pytest.raises(ValueError, match="k goes from 1 to 12, but got 13"):
         slider("k", 1, 12, 13)

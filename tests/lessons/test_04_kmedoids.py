@@ -115,7 +115,10 @@ def test_the_story_of_the_trapped_start():
         east[stuck[0].medoids].max() < 115
         and east[pam[1].swap.old] < 95 < 115 < east[pam[1].swap.new]
     )
-    assert [round(run[-1].cost) for run in (stuck, pam, faster)] == [260_969, 215_194, 215_194]
+    assert [round(run[-1].cost) for run in (stuck, pam, faster)] == [260_969, 215_194, 225_368]
+    D, ends = load("cities")[1], faster[-1].medoids
+    swapped = ([*kept, row] for kept in combinations(ends, 4) for row in range(len(D)))
+    assert round(min(D[:, rows].min(axis=1).sum() for rows in swapped)) == 225_368
     assert len(faster) > len(pam) and 3 * faster[-1].iteration < pam[-1].iteration
 
 

@@ -11,6 +11,8 @@ from course import drawn
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageCms
+from sklearn import cluster
+from sklearn.datasets import load_sample_image
 
 from kmlearn import datasets
 from kmlearn.analysis import fit
@@ -269,6 +271,28 @@ def test_what_is_not_a_picture_gets_a_plain_message(content):
 def test_a_picture_with_few_colours_is_repainted_exactly(pixels):
     palette = Palette(read_photo(np.array([pixels], np.uint8)), k=8)
     assert list(map(tuple, palette.repaint(palette.photo.image)[0, :, :3].tolist())) == pixels
+
+
+@pytest.mark.parametrize("name", ["china.jpg", "flower.jpg"])
+@pytest.mark.parametrize("k", [4, 32])
+def test_merging_shades_costs_a_palette_next_to_nothing(name, k):
+    pixels = load_sample_image(name)[::2, ::2]
+    photo = read_photo(pixels)
+    painted = Palette(photo, k).repaint(photo.image)[..., :3]
+    unmerged = cluster.KMeans(k, n_init=3, random_state=0).fit(pixels.reshape(-1, 3) * 1.0)
+    assert len(photo.colours) <= 3000 and photo.weights.sum() == pixels.size / 3
+    assert ((painted - pixels.astype(float)) ** 2).sum() < 1.01 * unmerged.inertia_
+
+
+def test_the_photo_is_drawn_upright_in_its_own_proportions():
+    image = flag().transpose(Image.Transpose.ROTATE_270)  # Red at the top.
+    tool = upload(explore_photo(k=2), "flag.png", encoded(image))
+    pixels = np.asarray(tool.picture.canvas.buffer_rgba())[::-1, :, :3]
+    for panel in "AB":
+        box = tool.picture.panels[panel].bbox
+        assert box.height == pytest.approx(2 * box.width)
+        ends = pixels[[int(box.y1) - 3, int(box.y0) + 3], int(box.x0) + 3]
+        np.testing.assert_array_equal(ends, [RED, BLUE])
 
 
 def test_answers_as_learners_write_them():
