@@ -66,7 +66,7 @@ def with_more(points: Points, step: Step, m: int, rng: Generator) -> Array:
     totals, center, added = np.bincount(step.labels, costs), points.metric.center, []
     ranks = totals * rng.uniform(0.3, 1, len(totals))  # So that a failed breath is not repeated.
     for j in np.argsort(-ranks, kind="stable")[: min(m, np.count_nonzero(totals))]:
-        members = np.flatnonzero(step.labels == j)
+        (members,) = (step.labels == j).nonzero()
         row = points.rows([members[draw(costs[members], rng)[0]]])[0]
         # Only half-way: in many columns, a centre right on a row attracts no other.
         if center and points.metric.name in ("euclidean", "manhattan", "cosine"):
@@ -86,12 +86,12 @@ def with_fewer(points: Points, centers: Array, k: int, rng: Generator) -> Array:
     takers = sizes[np.hstack(nearest)]
     usefulness = lost * (takers / (takers + sizes)) ** rng.random()
     kept, spared = np.ones(len(centers), bool), np.zeros(len(centers), bool)
-    for _ in range(len(centers) - k):
+    for to_drop in range(len(centers) - k, 0, -1):
         j = np.lexsort((usefulness, spared, ~kept))[0]
         kept[j] = False
-        # Its nearest neighbour may have looked useless only because this one was there.
-        gaps = among.own_costs(centers[j : j + 1])
-        spared[np.where(kept, gaps, np.inf).argmin()] = True
+        if to_drop > 1:  # Its neighbour may have looked useless only because this one was there.
+            gaps = among.own_costs(centers[j : j + 1])
+            spared[np.where(kept, gaps, np.inf).argmin()] = True
     return centers[kept]
 
 

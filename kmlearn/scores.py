@@ -10,7 +10,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from kmlearn import checks
 from kmlearn.kernels.pairs import dense
-from kmlearn.kernels.runtime import blocks, in_threads
+from kmlearn.kernels.runtime import WORTH_SHARING, blocks, in_threads
 from kmlearn.kmeans import KMeans
 from kmlearn.metrics import METRICS
 from kmlearn.progress import progress
@@ -60,7 +60,7 @@ def silhouettes(X: Any, labels: Any, metric: Any = "euclidean") -> Array:
 
     strips = [slice(i, i + 256) for i in range(0, n, 256)]
     for group in progress(blocks(len(strips), n * (d + 30) / 4), "Silhouette"):
-        if points.metric.name in METRICS:
+        if points.metric.name in METRICS and n * n * (d + 4) > 2 * WORTH_SHARING:
             in_threads(score, strips[group])
         else:
             list(map(score, strips[group]))

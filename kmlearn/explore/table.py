@@ -1,5 +1,6 @@
 """A whole analysis of a learner's table, from the file to the saved result."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -150,17 +151,14 @@ class TableExplorer(Explorer):
         self.result = result
 
     def describe(self, result: Analysis) -> None:
-        """Work out, once for each fit, all that the pictures and the profile need."""
-        data, profile, n = result.data, result.profile, len(result.data.X)
+        """Work out, once for each fit, all that the pictures and the caption need."""
+        data, n = result.data, len(result.data.X)
         sample = np.sort(np.random.default_rng(0).choice(n, min(n, SAMPLE), replace=False))
         self.rows, self.labels = data.values.iloc[sample], result.model.labels_[sample]
-        self.centers, self.looks = profile.iloc[:, 1:], self.steady(result.model.labels_)
+        self.centers, self.looks = result.profile.iloc[:, 1:], self.steady(result.model.labels_)
         mean, spread = scaling(data.values.to_numpy(), "standard")
         scores = (self.centers.to_numpy() - mean) / spread
         self.scores = pd.DataFrame(scores, columns=data.values.columns)
-        profile.insert(0, "cluster", profile.index, allow_duplicates=True)
-        profile.insert(profile.shape[1], "nearest the centre", result.examples(), True)
-        self.profile.value = as_html("Sizes and centres, in the file's own units.", table=profile)
         self.summary = f"{counted(n, 'row')} clustered on {counted(data.X.shape[1], 'column')}."
         if 1 < len(set(self.labels)) < len(sample):
             self.summary += f" Silhouette {silhouette(data.X[sample], self.labels):.2f}."
@@ -169,6 +167,16 @@ class TableExplorer(Explorer):
         self.summary += "\n" + plain(" ".join(data.notes))
         if data.left_out:
             self.summary += " To fill them, set missing to median."
+
+    def _show(self) -> None:
+        """The picture goes first: the profile's page is seldom the open one."""
+        super()._show()
+        if self.result and not self.profile.value:
+            sys.stdout.flush()  # In Jupyter, this waits until the picture has left the kernel.
+            table = self.result.profile
+            table.insert(0, "cluster", table.index, allow_duplicates=True)
+            table.insert(table.shape[1], "nearest the centre", self.result.examples(), True)
+            self.profile.value = as_html("Sizes and centres, in the file's own units.", table=table)
 
     def paint(self, panels: Panels, now: Now) -> str:
         names = [now.across, now.up]
