@@ -53,7 +53,7 @@ FLAGS += ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else [
 def page_at(url, profile):
     """Open Chromium, and yield a function that evaluates JavaScript in its page.
 
-    Not by Playwright: that copies all of a page's traffic, which delays a picture by 10 to 20 ms.
+    Not by Playwright: that copies all of a page's traffic, which delays each picture.
     """
     command = [CHROMIUM, *FLAGS, f"--user-data-dir={profile}", url]
     chromium = subprocess.Popen(command, stderr=subprocess.DEVNULL)
