@@ -33,8 +33,9 @@ def dot_many(starts: Array, columns: Array, values: Array, by_column: Array, out
             e, f, g, h = at[p], at[p + 1], at[p + 2], at[p + 3]
             a, b, c, d = row[p], row[p + 1], row[p + 2], row[p + 3]
             for j in range(k):
-                two = a * by_column[e, j] + b * by_column[f, j]
-                out[i, j] += two + (c * by_column[g, j] + d * by_column[h, j])
+                # In the same order as `dot_few`, so that both round, and break ties, alike.
+                total = out[i, j] + a * by_column[e, j] + b * by_column[f, j]
+                out[i, j] = total + c * by_column[g, j] + d * by_column[h, j]
         for p in range(len(row) // 4 * 4, len(row)):
             e, a = at[p], row[p]
             for j in range(k):

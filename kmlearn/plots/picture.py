@@ -83,10 +83,7 @@ class Picture:
                 look = (name, *_appearance(ax))
                 self._recall(look, partial(self._paint_empty, name, ax))
                 if ax.get_title():
-                    self._recall(
-                        (*look, ax.get_title()),
-                        partial(self._paint_title, ax),
-                    )
+                    self._recall((*look, ax.get_title()), partial(self._paint_title, ax))
             for ax in self.panels.values():
                 for artist in sorted(_contents(ax), key=Artist.get_zorder):
                     ax.draw_artist(artist)

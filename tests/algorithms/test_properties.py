@@ -179,6 +179,13 @@ def test_every_step_on_sparse_rows_agrees_with_a_plain_loop(metric, seed, size):
         assert step.cost == approx(weights @ costs_at(X, centers, metric, True).min(axis=1))
 
 
+@pytest.mark.parametrize("k", [3, 9, 20])
+def test_a_sparse_rows_distances_do_not_depend_on_the_other_rows(k):
+    X = sparse.csr_array(normalize(np.random.default_rng(k).random((500, 11))))
+    centers = X[:k].toarray()
+    assert np.array_equal(metrics.cosine(X, centers)[:20], metrics.cosine(X[:20], centers))
+
+
 @given(seed=seeds, gap=st.sampled_from([0, 1e-12, 1e-8, 1e-6, 1e-4]))
 @settings(max_examples=15)
 def test_single_precision_decides_no_near_tie(seed, gap):
